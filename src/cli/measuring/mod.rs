@@ -1,0 +1,16 @@
+//! The command that measures speed.
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+use super::failure::Failure;
+
+#[derive(Subcommand)]
+pub(super) enum Command {}
+
+impl Command {
+    pub fn run(self) -> Result<ExitCode, Failure> {
+        match self {}
+    }
+}

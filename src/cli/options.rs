@@ -1,0 +1,206 @@
+//! Options that several commands share, defined once.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::failure::Failure;
+use crate::grid::Connectivity;
+use crate::problem::Problem;
+use crate::rules::{Coordinates, Format, Header, Request, Rules};
+
+/// More threads than any machine has cores is a slip of the finger.
+const MAX_THREADS: i64 = 1024;
+
+// Every option that bears on an answer.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Grids")]
+pub(super) struct RuleArgs {
+    /// Neighbours of a cell [default: 8 for count, 4 for path]
+    #[arg(long, value_name = "4|8", hide_possible_values = true, value_parser = connectivity())]
+    connectivity: Option<Connectivity>,
+
+    /// How grids are written [default: told from the content]
+    #[arg(long, value_name = "FORMAT")]
+    grid_format: Option<Format>,
+
+    /// What stands above each text grid [default: rows-cols, or none if the first line is no header]
+    #[arg(long)]
+    header: Option<Header>,
+
+    /// count: the counted cells; all other visible characters are then empty
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    filled: Option<String>,
+
+    /// count: the empty cells
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    empty: Option<String>,
+
+    /// path: the walls; all other visible characters are then open
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    wall: Option<String>,
+
+    /// path: the open cells
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    open: Option<String>,
+
+    /// path: the targets
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    target: Option<String>,
+
+    /// path: the start, which must occur once in each map
+    #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
+    start: Option<String>,
+
+    /// path: the start's place, from 0; -1 is the last row or column [default: 0,0]
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = coordinates)]
+    from: Option<Coordinates>,
+
+    /// path: the target's place, instead of marks
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = coordinates)]
+    to: Option<Coordinates>,
+}
+
+impl RuleArgs {
+    /// The options that only `problem` takes.
+    pub fn only_for(problem: Problem) -> &'static [&'static str] {
+        match problem {
+            Problem::Count => &["filled", "empty"],
+            Problem::Path => &["wall", "open", "target", "start", "from", "to"],
+        }
+    }
+
+    pub fn rules(&self, problem: Problem) -> Result<Rules, Failure> {
+        let for_count = [&self.empty, &self.filled];
+        let for_path = [&self.open, &self.wall];
+        let ([clear, set], foreign, advice) = match problem {
+            Problem::Count => {
+                (for_count, for_path, "count takes --filled and --empty, not --wall or --open")
+            }
+            Problem::Path => {
+                (for_path, for_count, "path takes --wall and --open, not --filled or --empty")
+            }
+        };
+        if foreign.iter().any(|option| option.is_some()) {
+            return Err(Failure::Message(advice.into()));
+        }
+        let request = Request {
+            connectivity: self.connectivity,
+            format: self.grid_format,
+            header: self.header,
+            characters: [clear, set, &self.target, &self.start].map(Clone::clone),
+            from: self.from,
+            to: self.to,
+            ..Request::default()
+        };
+        Ok(Rules::new(problem, &request)?)
+    }
+}
+
+// Options of the commands that read grids.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReadArgs {
+    /// Read on after a terminator, through joined corpora
+    #[arg(long)]
+    past_end: bool,
+
+    /// Refuse a grid with more cells; K, M and G are powers of 1024 [default: 16G]
+    #[arg(long, value_name = "N", value_parser = size)]
+    max_cells: Option<u64>,
+
+    /// Read files instead of mapping them into memory
+    #[arg(long)]
+    pub no_mmap: bool,
+}
+
+impl ReadArgs {
+    pub fn apply(&self, rules: Rules) -> Rules {
+        let max_cells = self.max_cells.unwrap_or(rules.max_cells);
+        Rules { past_end: self.past_end, max_cells, ..rules }
+    }
+}
+
+// Options of the commands that work in parallel.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Running")]
+pub(super) struct WorkArgs {
+    /// Threads to use [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
+    threads: Option<u16>,
+
+    /// No progress bar, notes or warnings
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl WorkArgs {
+    pub fn threads(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// Makes the calling thread one of the global pool's threads. Call at most once.
+    pub fn start_pool(&self) -> Result<(), Failure> {
+        start_pool(self.threads())
+    }
+}
+
+pub(super) fn start_pool(threads: usize) -> Result<(), Failure> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    pool.build_global()
+        .map_err(|why| Failure::Message(format!("cannot start {threads} threads: {why}")))
+}
+
+fn connectivity() -> impl TypedValueParser<Value = Connectivity> {
+    PossibleValuesParser::new(["4", "8"])
+        .map(|text| if text == "4" { Connectivity::Four } else { Connectivity::Eight })
+}
+
+fn coordinates(text: &str) -> Result<Coordinates, &'static str> {
+    let parse = |(row, col): (&str, &str)| {
+        Some(Coordinates(row.trim().parse().ok()?, col.trim().parse().ok()?))
+    };
+    text.split_once(',').and_then(parse).ok_or("expected a row and a column, such as 2,0")
+}
+
+/// A number with an optional K, M, G or T, each a power of 1024: `4096`, `64K`, `1.5G`, `256MiB`.
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+    const EXPECTED: &str = "expected a size, such as 4096, 64K, 256M or 1.5G";
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => 0,
+        "K" | "KB" | "KIB" => 10,
+        "M" | "MB" | "MIB" => 20,
+        "G" | "GB" | "GIB" => 30,
+        "T" | "TB" | "TIB" => 40,
+        _ => return Err(EXPECTED),
+    };
+    let (whole, fraction) = number.split_once('.').filter(|_| shift > 0).unwrap_or((number, ""));
+    let digits: u64 = format!("{whole}{fraction}").parse().map_err(|_| EXPECTED)?;
+    let divisor = 10u128.checked_pow(fraction.len() as u32).ok_or(EXPECTED)?;
+    u64::try_from((u128::from(digits) << shift) / divisor).map_err(|_| "that size is too large")
+}
+
+/// Part K of N, as in `--shard 2/8`, with K from 1.
+pub(super) fn shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let parse = |(part, parts): (&str, &str)| Some((part.parse().ok()?, parts.parse().ok()?));
+    text.split_once('/')
+        .and_then(parse)
+        .filter(|&(part, parts)| (1..=parts).contains(&part))
+        .ok_or("expected K/N with K from 1 to N, such as 2/8")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_powers_of_1024() {
+        for (text, bytes) in [("7", 7), ("64k", 65536), ("1.5G", 3 << 29), ("2MiB", 2 << 20)] {
+            assert_eq!(size(text), Ok(bytes), "{text}");
+        }
+        for text in ["", "G", "1.5", "-1", "1X", "99999999999T", "1.2.3M"] {
+            assert!(size(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Counting the obvious way, by flood fill. The fast labeller is tested against this.
+
+use crate::grid::{Connectivity, Grid, Position};
+
+/// Calls `visit(deposit, cell)` for every set cell, one whole deposit after another.
+/// Deposits are numbered from 0 in reading order. Returns how many there are.
+pub(crate) fn flood(
+    grid: &Grid,
+    connectivity: Connectivity,
+    mut visit: impl FnMut(u64, Position),
+) -> u64 {
+    let mut unvisited = grid.clone();
+    // A queue holds only a deposit's rim, where a stack could hold most of its cells.
+    let mut queue = std::collections::VecDeque::new();
+    let mut deposits = 0;
+    for first in grid.set_cells() {
+        if !unvisited.get(first.0, first.1) {
+            continue;
+        }
+        unvisited.set(first.0, first.1, false);
+        queue.push_back(first);
+        while let Some(cell) = queue.pop_front() {
+            visit(deposits, cell);
+            for (row, col) in grid.neighbours(cell, connectivity) {
+                if unvisited.get(row, col) {
+                    unvisited.set(row, col, false);
+                    queue.push_back((row, col));
+                }
+            }
+        }
+        deposits += 1;
+    }
+    deposits
+}
+
+pub(crate) fn count(grid: &Grid, connectivity: Connectivity) -> u64 {
+    flood(grid, connectivity, |_, _| {})
+}
+
+/// The number of cells in each deposit, largest first.
+pub(crate) fn sizes(grid: &Grid, connectivity: Connectivity) -> Vec<u64> {
+    let mut sizes = Vec::new();
+    flood(grid, connectivity, |deposit, _| match sizes.get_mut(deposit as usize) {
+        Some(size) => *size += 1,
+        None => sizes.push(1),
+    });
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    sizes
+}

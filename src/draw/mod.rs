@@ -1,0 +1,1 @@
+//! Pictures of grids, for terminals and as PNG.

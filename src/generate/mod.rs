@@ -1,0 +1,1 @@
+//! Grids from seeds and patterns.

@@ -1,0 +1,268 @@
+//! The bit-packed grid.
+//!
+//! Each row is padded to whole words, with at least one spare bit. Spare bits are always clear,
+//! so a kernel can shift the whole grid sideways without one row's end touching the next row.
+
+use std::fmt;
+
+use bitvec::vec::BitVec;
+
+/// A cell's row and column, both from 0.
+pub(crate) type Position = (usize, usize);
+
+/// Which cells count as neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Connectivity {
+    /// Cells that share a side.
+    Four,
+    /// Cells that share a side or a corner.
+    Eight,
+}
+
+impl Connectivity {
+    /// The steps to each neighbour, as (rows down, columns right); the straight ones come first.
+    pub(crate) fn steps(self) -> &'static [(isize, isize)] {
+        #[rustfmt::skip]
+        const STEPS: [(isize, isize); 8] =
+            [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+        match self {
+            Self::Four => &STEPS[..4],
+            Self::Eight => &STEPS,
+        }
+    }
+}
+
+/// A rectangle of cells, one bit each. A set cell is oil to a
+/// [`DepositCounter`](crate::DepositCounter), and a wall in a [`Map`](crate::Map).
+///
+/// ```
+/// use gridmill::Grid;
+///
+/// let mut grid = Grid::from_fn(2, 3, |row, col| row == col);
+/// grid.set(0, 2, true);
+/// assert!(grid.get(1, 1) && grid.get(0, 2) && !grid.get(1, 0));
+/// ```
+#[derive(Default)]
+pub struct Grid {
+    rows: usize,
+    cols: usize,
+    /// May be longer than the rows need, so that a reused grid does not allocate.
+    bits: BitVec<u64>,
+}
+
+impl Grid {
+    /// A grid with no cell set.
+    ///
+    /// # Panics
+    /// If its size in bits overflows `usize`.
+    pub fn new(rows: usize, cols: usize) -> Self {
+        let mut grid = Self::default();
+        grid.reset(rows, cols);
+        grid
+    }
+
+    /// A grid whose cells are set where `is_set(row, col)` says so, asked in reading order.
+    pub fn from_fn(rows: usize, cols: usize, mut is_set: impl FnMut(usize, usize) -> bool) -> Self {
+        let mut grid = Self::new(rows, cols);
+        for row in 0..rows {
+            let words = grid.row_mut(row);
+            for col in 0..cols {
+                words[col / 64] |= u64::from(is_set(row, col)) << (col % 64);
+            }
+        }
+        grid
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Whether a cell is set.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        self.assert_inside((row, col));
+        self.row(row)[col / 64] >> (col % 64) & 1 == 1
+    }
+
+    /// Sets or clears a cell.
+    ///
+    /// # Panics
+    /// If the cell is outside the grid.
+    #[inline]
+    pub fn set(&mut self, row: usize, col: usize, value: bool) {
+        self.assert_inside((row, col));
+        let word = &mut self.row_mut(row)[col / 64];
+        *word = *word & !(1 << (col % 64)) | u64::from(value) << (col % 64);
+    }
+
+    #[inline]
+    pub(crate) fn assert_inside(&self, (row, col): Position) {
+        assert!(row < self.rows && col < self.cols, "the cell is outside the grid");
+    }
+
+    /// Words a row.
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.cols / 64 + 1
+    }
+
+    /// The bits of a row's last word that are cells.
+    #[inline]
+    pub(crate) fn last_word_mask(&self) -> u64 {
+        (1 << (self.cols % 64)) - 1
+    }
+
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.bits.as_raw_slice()[..self.rows * self.stride()]
+    }
+
+    /// The caller keeps the spare bits clear.
+    #[inline]
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        let used = self.rows * self.stride();
+        &mut self.bits.as_raw_mut_slice()[..used]
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
+        &self.words()[row * self.stride()..][..self.stride()]
+    }
+
+    /// The caller keeps the spare bits clear.
+    #[inline]
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        let stride = self.stride();
+        &mut self.words_mut()[row * stride..][..stride]
+    }
+
+    /// Gives the grid a new size and clears it, keeping its storage.
+    #[inline]
+    pub(crate) fn reset(&mut self, rows: usize, cols: usize) {
+        self.restart(cols);
+        self.grow(rows);
+    }
+
+    /// Drops all rows and sets the width of those to come.
+    #[inline]
+    pub(crate) fn restart(&mut self, cols: usize) {
+        (self.rows, self.cols) = (0, cols);
+    }
+
+    /// Adds clear rows.
+    #[inline]
+    pub(crate) fn grow(&mut self, rows: usize) {
+        let words = rows.checked_mul(self.stride()).expect("the grid is too large");
+        self.room(words)[..words].fill(0);
+        self.rows += rows;
+    }
+
+    /// At least `words` words behind the last row, holding anything.
+    /// Rows written there join the grid through [`Self::admit`].
+    #[inline]
+    pub(crate) fn room(&mut self, words: usize) -> &mut [u64] {
+        let used = self.rows * self.stride();
+        ensure_words(&mut self.bits, used + words);
+        &mut self.bits.as_raw_mut_slice()[used..]
+    }
+
+    #[inline]
+    pub(crate) fn admit(&mut self, rows: usize) {
+        self.rows += rows;
+    }
+
+    /// Adds whole rows of this grid's width.
+    pub(crate) fn append(&mut self, words: &[u64]) {
+        self.room(words.len())[..words.len()].copy_from_slice(words);
+        self.rows += words.len() / self.stride();
+    }
+
+    /// The set cells, in reading order.
+    pub(crate) fn set_cells(&self) -> impl Iterator<Item = Position> + '_ {
+        let stride = self.stride();
+        self.words().iter().enumerate().flat_map(move |(index, &word)| {
+            ones(word).map(move |bit| (index / stride, index % stride * 64 + bit))
+        })
+    }
+
+    /// The neighbours of a cell that lie inside the grid.
+    pub(crate) fn neighbours(
+        &self,
+        (row, col): Position,
+        connectivity: Connectivity,
+    ) -> impl Iterator<Item = Position> + use<> {
+        let (rows, cols) = (self.rows, self.cols);
+        connectivity
+            .steps()
+            .iter()
+            .map(move |&(down, right)| {
+                (row.wrapping_add_signed(down), col.wrapping_add_signed(right))
+            })
+            .filter(move |&(row, col)| row < rows && col < cols)
+    }
+}
+
+/// Makes `bits` at least `words` words long.
+#[inline]
+pub(crate) fn ensure_words(bits: &mut BitVec<u64>, words: usize) {
+    #[cold]
+    fn lengthen(bits: &mut BitVec<u64>, words: usize) {
+        let mut storage = std::mem::take(bits).into_vec();
+        if storage.is_empty() {
+            // Zeroed pages cost nothing until they are touched.
+            storage = vec![0; words];
+        }
+        storage.resize(words, 0);
+        *bits = BitVec::from_vec(storage);
+    }
+    if bits.len() / 64 < words {
+        lengthen(bits, words);
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}
+
+impl Clone for Grid {
+    fn clone(&self) -> Self {
+        Self { rows: self.rows, cols: self.cols, bits: BitVec::from_vec(self.words().to_vec()) }
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rows, self.cols) == (other.rows, other.cols) && self.words() == other.words()
+    }
+}
+
+impl Eq for Grid {}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{} {}", self.rows, self.cols)?;
+        for row in 0..self.rows {
+            let cells = (0..self.cols).map(|col| if self.get(row, col) { '@' } else { '*' });
+            writeln!(out, "{}", cells.collect::<String>())?;
+        }
+        Ok(())
+    }
+}

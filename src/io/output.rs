@@ -1,0 +1,156 @@
+//! Output files that are replaced only by a complete result.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+/// The most symbolic links followed in a row, as on Linux.
+const MAX_LINKS: usize = 40;
+
+/// An unbuffered output. A regular file stays as it was until [`Output::commit`].
+pub(crate) struct Output {
+    file: File,
+    draft: Option<Draft>,
+}
+
+struct Draft {
+    destination: PathBuf,
+    /// `None` for a file with no name yet, which leaves nothing behind even after a kill.
+    name: Option<TempPath>,
+}
+
+impl Output {
+    pub fn stdout() -> io::Result<Self> {
+        Ok(Self { file: io::stdout().as_fd().try_clone_to_owned()?.into(), draft: None })
+    }
+
+    /// Standard output for `None` or `-`.
+    pub fn file_or_stdout(path: Option<&Path>) -> io::Result<Self> {
+        path.filter(|path| *path != "-").map_or_else(Self::stdout, Self::create)
+    }
+
+    /// Devices and FIFOs are written in place, links are followed, and modes are kept.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let (destination, old) = follow_links(path)?;
+        if let Some(old) = &old {
+            // Opening also refuses a file that the user may not write.
+            let file = OpenOptions::new().append(true).open(&destination)?;
+            if !old.is_file() {
+                return Ok(Self { file, draft: None });
+            }
+        }
+        let (file, name) = match unnamed::create(folder_of(&destination)) {
+            Some(file) => (file, None),
+            None => {
+                let (file, name) = drafts().tempfile_in(folder_of(&destination))?.into_parts();
+                (file, Some(name))
+            }
+        };
+        if let Some(old) = old {
+            // Only root may give a file away; for anyone else the new file is their own.
+            std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid())).ok();
+            file.set_permissions(old.permissions())?;
+        }
+        Ok(Self { file, draft: Some(Draft { destination, name }) })
+    }
+
+    /// Puts the result in place.
+    pub fn commit(self) -> io::Result<()> {
+        let Some(Draft { destination, name }) = self.draft else { return Ok(()) };
+        let name = match name {
+            Some(name) => name,
+            None => match unnamed::link(&self.file, &destination) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => drafts()
+                    .make_in(folder_of(&destination), |name| unnamed::link(&self.file, name))?
+                    .into_temp_path(),
+                linked => return linked,
+            },
+        };
+        name.persist(destination).map_err(|failure| failure.error)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// What tells one regular file from another, whatever their names; `None` for anything else.
+pub(crate) fn identity(metadata: &Metadata) -> Option<(u64, u64)> {
+    metadata.is_file().then(|| (metadata.dev(), metadata.ino()))
+}
+
+fn drafts() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".gridmill-").permissions(fs::Permissions::from_mode(0o666));
+    builder
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// The name that a chain of links ends in, and what is there, if anything.
+fn follow_links(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::symlink_metadata(&path) {
+            Ok(found) if found.is_symlink() && !is_descriptor(&path) => {
+                path = folder_of(&path).join(fs::read_link(&path)?);
+            }
+            Ok(found) => return Ok((path, Some(found))),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok((path, None)),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// `/dev/stdout` and its kin lead to an open file, which must be written and not replaced.
+fn is_descriptor(link: &Path) -> bool {
+    fs::canonicalize(folder_of(link)).is_ok_and(|folder| folder.starts_with("/proc"))
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+    use std::sync::LazyLock;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, io};
+
+    pub fn create(folder: &Path) -> Option<File> {
+        static CAN_LINK: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/self/fd").exists());
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let open = || rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok();
+        CAN_LINK.then(open).flatten().map(File::from)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        let open_file = format!("/proc/self/fd/{}", file.as_raw_fd());
+        Ok(rustix::fs::linkat(CWD, open_file, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::{ErrorKind, File, Path, io};
+
+    pub fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(ErrorKind::Unsupported.into())
+    }
+}

@@ -1,0 +1,1 @@
+//! Validating inputs and checking answers.

@@ -1,0 +1,36 @@
+//! Grid problems in bulk.
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+mod alphabet;
+mod count;
+mod error;
+mod grid;
+mod io;
+mod map;
+mod ordered;
+mod path;
+mod problem;
+mod rules;
+mod sys;
+
+#[cfg(feature = "cli")]
+mod draw;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod measure;
+#[cfg(feature = "cli")]
+mod process;
+#[cfg(feature = "cli")]
+mod stress;
+
+pub use error::{Error, Fault};
+pub use grid::{Connectivity, Grid};
+pub use map::Map;
+pub use problem::Problem;
+pub use rules::{Format, Header};

@@ -1,0 +1,5 @@
+//! The `gridmill` command.
+
+fn main() -> std::process::ExitCode {
+    gridmill::cli::main()
+}

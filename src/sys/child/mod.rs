@@ -1,0 +1,1 @@
+//! The system calls for starting, watching and ending children.

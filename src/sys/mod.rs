@@ -1,0 +1,5 @@
+//! The system calls that no crate wraps safely, and with them all `unsafe` code.
+#![allow(unsafe_code)]
+
+#[cfg(feature = "cli")]
+pub(crate) mod child;
