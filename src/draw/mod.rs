@@ -1,1 +1,11 @@
 //! Pictures of grids, for terminals and as PNG.
+//!
+//! A [`Scene`] says what each cell shows; `text` and `image` give that letters and colours.
+
+mod image;
+mod palette;
+mod scene;
+mod text;
+
+pub(crate) use image::write_png;
+pub(crate) use text::{Look, picture};

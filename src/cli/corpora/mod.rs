@@ -1,5 +1,7 @@
 //! The commands that make, validate, check and show corpora.
 
+pub(super) mod shape;
+
 use std::process::ExitCode;
 
 use clap::Subcommand;

@@ -1,0 +1,65 @@
+//! What each cell of a picture shows.
+
+use crate::grid::{Connectivity, Position};
+use crate::map::Map;
+use crate::problem::Problem;
+use crate::{count, path};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tile {
+    /// No oil, or open ground that the search did not reach.
+    Ground,
+    /// Oil, with its deposit's number modulo [`SHADES`].
+    Deposit(u16),
+    Wall,
+    Explored,
+    Route,
+    Start,
+    Target,
+}
+
+/// A multiple of the number of letters, so that they go round evenly.
+const SHADES: u64 = 52 * 1260;
+
+/// The top left part of a solved grid.
+pub(super) struct Scene {
+    pub rows: usize,
+    pub cols: usize,
+    tiles: Vec<Tile>,
+}
+
+impl Scene {
+    /// Solves the whole grid, and keeps at most `limit` rows and columns of it.
+    pub fn new(map: &Map, problem: Problem, connectivity: Connectivity, limit: Position) -> Self {
+        let (rows, cols) = (map.grid.rows().min(limit.0), map.grid.cols().min(limit.1));
+        let mut scene = Self { rows, cols, tiles: vec![Tile::Ground; rows * cols] };
+        if problem == Problem::Count {
+            // Only deposits in sight get a number, so that none of the letters is skipped.
+            let (mut last, mut seen) = (None, 0);
+            count::reference::flood(&map.grid, connectivity, |deposit, cell| {
+                if cell.0 < rows && cell.1 < cols {
+                    seen += u64::from(last.replace(deposit).is_some_and(|last| last != deposit));
+                    scene.put(cell, Tile::Deposit((seen % SHADES) as u16));
+                }
+            });
+            return scene;
+        }
+        map.grid.set_cells().for_each(|cell| scene.put(cell, Tile::Wall));
+        path::reference::explore(map, connectivity, |cell, _| scene.put(cell, Tile::Explored));
+        let route = path::reference::route(map, connectivity).unwrap_or_default();
+        route.into_iter().for_each(|cell| scene.put(cell, Tile::Route));
+        scene.put(map.start, Tile::Start);
+        map.targets().for_each(|cell| scene.put(cell, Tile::Target));
+        scene
+    }
+
+    fn put(&mut self, (row, col): Position, tile: Tile) {
+        if row < self.rows && col < self.cols {
+            self.tiles[row * self.cols + col] = tile;
+        }
+    }
+
+    pub fn row(&self, row: usize) -> &[Tile] {
+        &self.tiles[row * self.cols..][..self.cols]
+    }
+}

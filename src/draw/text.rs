@@ -1,0 +1,111 @@
+//! Pictures for a terminal or a log.
+
+use std::fmt::Write;
+
+use anstyle::{Ansi256Color, Reset, Style};
+
+use super::scene::{Scene, Tile};
+use crate::grid::Connectivity;
+use crate::map::Map;
+use crate::problem::Problem;
+
+/// How a picture may look, and the room that it has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    pub colour: bool,
+    pub lines: usize,
+    pub columns: usize,
+}
+
+impl Look {
+    /// Letters, with room for any grid of the statement.
+    pub const PLAIN: Self = Self { colour: false, lines: 100, columns: 100 };
+
+    /// What suits a stream: a terminal's size, and colour unless `NO_COLOR` is set.
+    pub fn of(stream: impl std::os::fd::AsFd + std::io::IsTerminal) -> Self {
+        /// For a heading, a legend, a notice and the prompt.
+        const OTHER_LINES: usize = 4;
+        if !stream.is_terminal() {
+            return Self::PLAIN;
+        }
+        let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let (columns, lines) = terminal_size::terminal_size_of(stream)
+            .map_or((80, 24), |(width, height)| (width.0.into(), height.0.into()));
+        Self { colour, lines: usize::saturating_sub(lines, OTHER_LINES).max(1), columns }
+    }
+}
+
+/// A solved grid as lines of text, each with its line end: the deposits, or the explored area and a
+/// shortest route. A map has a legend below it, and a cropped picture a notice.
+pub(crate) fn picture(map: &Map, problem: Problem, moves: Connectivity, look: Look) -> String {
+    let (rows, cols) = (map.grid.rows(), map.grid.cols());
+    // In colour a cell is square: two columns wide if there is room, else half a line high.
+    let is_dense = look.colour && (rows > look.lines || 2 * cols > look.columns);
+    let most_rows = look.lines.saturating_mul(1 + usize::from(is_dense));
+    let scene = Scene::new(map, problem, moves, (most_rows, look.columns));
+    let mut text = String::new();
+    for row in (0..scene.rows).step_by(1 + usize::from(is_dense)) {
+        let tiles = scene.row(row).iter();
+        if is_dense {
+            let below = (row + 1 < scene.rows).then(|| scene.row(row + 1));
+            let pair = |(col, upper): (usize, &Tile)| {
+                let lower = below.map(|below| Ansi256Color(below[col].colour()).into());
+                (Ansi256Color(upper.colour()).on_default().bg_color(lower), ['▀'])
+            };
+            paint(&mut text, tiles.enumerate().map(pair));
+        } else if look.colour {
+            paint(&mut text, tiles.copied().map(block));
+        } else {
+            text.extend(tiles.map(|tile| tile.letter()));
+        }
+        text.push('\n');
+    }
+    if problem == Problem::Path {
+        legend(&mut text, look.colour);
+    }
+    if (scene.rows, scene.cols) != (rows, cols) {
+        text += &format!(
+            "(cropped to the top left {} by {} of {rows} by {cols})\n",
+            scene.rows, scene.cols
+        );
+    }
+    text
+}
+
+/// A deposit keeps its letter, because colours alone run out and not everyone can tell them apart.
+fn block(tile: Tile) -> (Style, [char; 2]) {
+    const BLACK: Ansi256Color = Ansi256Color(16);
+    let is_lettered = matches!(tile, Tile::Deposit(_) | Tile::Start | Tile::Target);
+    (BLACK.on(Ansi256Color(tile.colour())), [if is_lettered { tile.letter() } else { ' ' }, ' '])
+}
+
+fn paint<const N: usize>(text: &mut String, cells: impl IntoIterator<Item = (Style, [char; N])>) {
+    let mut current = None;
+    for (style, characters) in cells {
+        if current.replace(style) != Some(style) {
+            write!(text, "{style}").expect("a string takes any text");
+        }
+        text.extend(characters);
+    }
+    write!(text, "{Reset}").expect("a string takes any text");
+}
+
+fn legend(text: &mut String, colour: bool) {
+    let entries = [
+        (Tile::Start, " start  "),
+        (Tile::Target, " target  "),
+        (Tile::Route, " route  "),
+        (Tile::Explored, " explored  "),
+        (Tile::Ground, " open  "),
+        (Tile::Wall, " wall\n"),
+    ];
+    for (tile, name) in entries {
+        if colour {
+            paint(text, [block(tile)]);
+        } else {
+            text.push(tile.letter());
+        }
+        text.push_str(name);
+    }
+}
