@@ -8,8 +8,8 @@ use crate::grid::Position;
 use crate::map::Map;
 use crate::problem::Problem;
 
-/// More grids than this would take hours to write, and terabytes to hold.
-const MAX_GRIDS: u64 = 1 << 36;
+/// More grids than this would fill a disk.
+const MAX_GRIDS: u64 = 1 << 32;
 
 pub(crate) struct Exhaustive {
     sizes: Vec<Size>,
@@ -17,7 +17,7 @@ pub(crate) struct Exhaustive {
 }
 
 impl Exhaustive {
-    /// All sizes that the recipe allows, by rows and then by columns; `None` if that is over 2^36
+    /// All sizes that the recipe allows, by rows and then by columns; `None` if that is over 2^32
     /// grids.
     pub fn new(recipe: &Recipe) -> Option<Self> {
         let with_rows = |rows| recipe.cols.clone().map(move |cols| (rows, cols));

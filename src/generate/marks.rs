@@ -35,7 +35,7 @@ const AIMS: [Aim; 16] = {
 };
 
 /// Gives a map without marks its start and one target. Returns whether a wall had to go for the
-/// start's sake.
+/// sake of a start that has no choice of place.
 pub(super) fn place(map: &mut Map, random: &mut Random, recipe: &Recipe, means: Means) -> bool {
     let (rows, cols) = (map.grid.rows(), map.grid.cols());
     let (fixed_start, fixed_target) = recipe.fixed_marks(rows, cols);
@@ -62,7 +62,7 @@ pub(super) fn place(map: &mut Map, random: &mut Random, recipe: &Recipe, means: 
     }
     map.grid.set(target.0, target.1, false);
     map.add_target(target.0, target.1);
-    opens_start
+    opens_start && fixed_start.is_some()
 }
 
 /// Breaks the statement's promise about a finished map in one way, where the rules can show that.

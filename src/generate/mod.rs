@@ -7,10 +7,13 @@
 //! and the order of the draws from [`random::Random`] is part of the interface.
 
 mod canvas;
+mod corpus;
 mod exhaustive;
 mod figures;
+pub(crate) mod folder;
 mod generator;
 mod marks;
+mod packing;
 mod pattern;
 mod random;
 mod recipe;
@@ -21,8 +24,10 @@ mod terrain;
 pub(crate) mod tests;
 mod writer;
 
+pub(crate) use corpus::{Corpus, Source, Tally};
 pub(crate) use exhaustive::Exhaustive;
 pub(crate) use generator::Generator;
+pub(crate) use packing::Packing;
 pub(crate) use pattern::Pattern;
 pub(crate) use random::Share;
 pub(crate) use recipe::{Recipe, Shape};

@@ -10,7 +10,7 @@ use crate::map::Map;
 use crate::problem::{NO_ROUTE, Problem};
 use crate::rules::{Coordinates, Format, Header, Request, Rules};
 
-fn characters(named: [&str; 4]) -> Request {
+pub(crate) fn characters(named: [&str; 4]) -> Request {
     let characters = named.map(|text| (!text.is_empty()).then(|| text.to_owned()));
     Request { characters, ..Request::default() }
 }

@@ -1,1 +1,3 @@
 //! Validating inputs and checking answers.
+
+pub(crate) mod validate;

@@ -1,18 +1,42 @@
 //! The commands that make, validate, check and show corpora.
 
+mod files;
+mod generate;
 pub(super) mod shape;
+mod validate;
 
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::Subcommand;
 
 use super::failure::Failure;
+use crate::io::output::Output;
+
+/// The status for an invalid input or a wrong answer.
+const FOUND_WRONG: u8 = 1;
 
 #[derive(Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    /// Write test inputs, and their answers
+    Gen(generate::GenArgs),
+    /// Make sure that inputs keep exactly to the statement
+    Validate(validate::ValidateArgs),
+}
 
 impl Command {
     pub fn run(self) -> Result<ExitCode, Failure> {
-        match self {}
+        match self {
+            Self::Gen(arguments) => arguments.run(),
+            Self::Validate(arguments) => arguments.run(),
+        }
+    }
+}
+
+/// Prints a verdict. Its status stands even if the reader has gone, as with `| head`.
+fn conclude(report: &str, status: u8) -> Result<ExitCode, Failure> {
+    match Output::stdout().and_then(|mut out| out.write_all(report.as_bytes())) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::writing(error)),
+        _ => Ok(ExitCode::from(status)),
     }
 }

@@ -1,0 +1,312 @@
+//! A run of grids and their answers, made in parallel and delivered in order.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use super::exhaustive::Exhaustive;
+use super::generator::Generator;
+use super::packing::Packing;
+use super::recipe::Recipe;
+use crate::map::Map;
+use crate::ordered;
+use crate::problem::{Solver, Value};
+
+/// The most bytes of text, or of large grids' bits, that wait to be written.
+const WINDOW_BYTES: usize = 8 << 20;
+
+/// A batch's text should stay in the processor's cache from being made to being written.
+const BATCH_BYTES: Range<usize> = 128 << 10..1 << 20;
+
+/// Where grid k comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    Seed(u64),
+    Every(&'a Exhaustive),
+}
+
+/// One whole input.
+#[derive(Clone)]
+pub(crate) struct Corpus<'a> {
+    pub recipe: &'a Recipe,
+    pub source: Source<'a>,
+    pub indices: Range<u64>,
+    /// Ends the corpus with the grid that brings it to this many bytes, before packing.
+    pub bytes: Option<u64>,
+    pub packing: Packing,
+    /// `None` if no answers are wanted.
+    pub answers: Option<Packing>,
+}
+
+/// The next bytes of both files, ready to be written.
+pub(crate) struct Piece<'a> {
+    pub input: &'a [u8],
+    pub answers: &'a [u8],
+    pub tally: Tally,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub grids: u64,
+    /// Grids that had to be repaired to keep to the statement.
+    pub bent: u64,
+    /// Of the input, before packing.
+    pub bytes: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.grids += more.grids;
+        self.bent += more.bent;
+        self.bytes += more.bytes;
+    }
+}
+
+/// Text for some grids in a row.
+#[derive(Default)]
+struct Batch {
+    input: Vec<u8>,
+    answers: Vec<u8>,
+    /// The grids that end in this batch.
+    ends: Vec<End>,
+    /// The input and the answers, if they are packed.
+    packed: [Option<Vec<u8>>; 2],
+}
+
+struct End {
+    input: usize,
+    answers: usize,
+    is_bent: bool,
+}
+
+enum Halt<E> {
+    LongEnough,
+    Failed(E),
+}
+
+impl<'a> Corpus<'a> {
+    /// These grids of a seed, unpacked and without answers.
+    pub fn new(recipe: &'a Recipe, seed: u64, indices: Range<u64>) -> Self {
+        let source = Source::Seed(seed);
+        Self { recipe, source, indices, bytes: None, packing: Packing::Plain, answers: None }
+    }
+
+    /// Part `part` (from 1) of `parts` runs of nearly equal length.
+    pub fn shard(self, part: u64, parts: u64) -> Self {
+        let (first, len) = (self.indices.start, u128::from(self.indices.end - self.indices.start));
+        let edge = |part: u64| first + (len * u128::from(part) / u128::from(parts)) as u64;
+        Self { indices: edge(part - 1)..edge(part), ..self }
+    }
+
+    /// Makes the corpus on the current rayon pool. Stops at the first error.
+    pub fn make<E>(&self, deliver: impl FnMut(Piece) -> Result<(), E>) -> Result<Tally, E> {
+        let per_task = WINDOW_BYTES / self.most_tasks();
+        self.make_in_batches(per_task.clamp(BATCH_BYTES.start, BATCH_BYTES.end), deliver)
+    }
+
+    pub(super) fn make_in_batches<E>(
+        &self,
+        batch_bytes: usize,
+        mut deliver: impl FnMut(Piece) -> Result<(), E>,
+    ) -> Result<Tally, E> {
+        let mut total = Tally::default();
+        let mut send = |batch: &Batch| {
+            let piece = batch.piece();
+            total += piece.tally;
+            deliver(piece)
+        };
+        let writer = self.recipe.writer();
+        let mut room =
+            self.bytes.map_or(u64::MAX, |all| all.saturating_sub(writer.end().len() as u64));
+        let send_what_fits = |batch: &mut Batch| {
+            let last = batch.ends.iter().position(|end| end.input as u64 >= room);
+            if let Some(last) = last {
+                batch.truncate(last);
+                self.pack(batch);
+            }
+            room = room.saturating_sub(batch.input.len() as u64);
+            send(batch).map_err(Halt::Failed)?;
+            last.map_or(Ok(()), |_| Err(Halt::LongEnough))
+        };
+        let grid_bytes = writer.most_bytes(*self.recipe.rows.end(), *self.recipe.cols.end());
+        let outcome = if grid_bytes <= 4 * batch_bytes {
+            self.many_a_batch(batch_bytes, grid_bytes, send_what_fits)
+        } else {
+            self.each_in_bands(batch_bytes, send_what_fits)
+        };
+        if let Err(Halt::Failed(error)) = outcome {
+            return Err(error);
+        }
+        // Sent even if empty: an archive needs at least one member.
+        let mut ending = Batch { input: writer.end().to_vec(), ..Batch::default() };
+        self.pack(&mut ending);
+        send(&ending)?;
+        Ok(total)
+    }
+
+    fn many_a_batch<E>(
+        &self,
+        batch_bytes: usize,
+        grid_bytes: usize,
+        mut send: impl FnMut(&mut Batch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let grids = (batch_bytes / grid_bytes).max(1);
+        let spare: Mutex<Vec<Batch>> = Mutex::default();
+        let spare = || spare.lock().expect("no task panics with the lock held");
+        let work = |first: u64| {
+            let mut batch = spare().pop().unwrap_or_default();
+            batch.clear();
+            let (mut map, mut solver) = (Map::default(), self.solver());
+            for index in (first..self.indices.end).take(grids) {
+                let is_bent = self.fill(index, &mut map);
+                batch.input.extend(self.before(index));
+                self.recipe.writer().grid(&map, &mut batch.input);
+                batch.end_grid(solver.as_mut().map(|solver| solver.solve(&map)), is_bent);
+            }
+            self.pack(&mut batch);
+            batch
+        };
+        let in_flight = self.tasks_of(grids * grid_bytes);
+        ordered::for_each(self.indices.clone().step_by(grids), in_flight, work, |mut batch| {
+            send(&mut batch)?;
+            spare().push(batch);
+            Ok(())
+        })
+    }
+
+    /// A large grid waits as bits, and is never held whole as text.
+    fn each_in_bands<E>(
+        &self,
+        batch_bytes: usize,
+        mut send: impl FnMut(&mut Batch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let work = |index| {
+            let mut map = Map::default();
+            let is_bent = self.fill(index, &mut map);
+            (index, self.solver().map(|mut solver| solver.solve(&map)), is_bent, map)
+        };
+        let (writer, mut batch) = (self.recipe.writer(), Batch::default());
+        let in_flight = self.tasks_of(self.recipe.rows.end() * (self.recipe.cols.end() / 8 + 8));
+        ordered::for_each(self.indices.clone(), in_flight, work, |(index, answer, is_bent, map)| {
+            let rows = map.grid.rows();
+            let band = (batch_bytes / writer.most_bytes(1, map.grid.cols())).max(1);
+            for first in (0..rows).step_by(band) {
+                batch.clear();
+                batch.input.extend(if first == 0 { self.before(index) } else { b"" });
+                writer.band(&map, first..rows.min(first + band), &mut batch.input);
+                if first + band >= rows {
+                    batch.end_grid(answer, is_bent);
+                }
+                self.pack(&mut batch);
+                send(&mut batch)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn most_tasks(&self) -> usize {
+        4 * rayon::current_num_threads()
+    }
+
+    /// How many results of this size may be in flight.
+    fn tasks_of(&self, bytes: usize) -> usize {
+        // Packers have large tables of their own.
+        let packer = if self.packing == Packing::Plain { 0 } else { 256 << 10 };
+        (WINDOW_BYTES / (bytes + packer)).clamp(2, self.most_tasks())
+    }
+
+    fn fill(&self, index: u64, map: &mut Map) -> bool {
+        match self.source {
+            Source::Seed(seed) => Generator::new(self.recipe, seed).fill(index, map),
+            Source::Every(all) => {
+                all.fill(index, map);
+                false
+            }
+        }
+    }
+
+    fn before(&self, index: u64) -> &'static [u8] {
+        if index == self.indices.start { b"" } else { self.recipe.writer().between() }
+    }
+
+    fn solver(&self) -> Option<Solver> {
+        let rules = &self.recipe.rules;
+        self.answers.map(|_| Solver::new(rules.problem, rules.connectivity))
+    }
+
+    fn pack(&self, batch: &mut Batch) {
+        let answers = self.answers.and_then(|packing| packing.pack(&batch.answers));
+        batch.packed = [self.packing.pack(&batch.input), answers];
+    }
+}
+
+impl Batch {
+    fn clear(&mut self) {
+        self.input.clear();
+        self.answers.clear();
+        self.ends.clear();
+    }
+
+    fn end_grid(&mut self, answer: Option<Value>, is_bent: bool) {
+        if let Some(answer) = answer {
+            self.answers.extend(itoa::Buffer::new().format(answer).as_bytes());
+            self.answers.push(b'\n');
+        }
+        self.ends.push(End { input: self.input.len(), answers: self.answers.len(), is_bent });
+    }
+
+    /// Drops the grids after number `last`.
+    fn truncate(&mut self, last: usize) {
+        self.input.truncate(self.ends[last].input);
+        self.answers.truncate(self.ends[last].answers);
+        self.ends.truncate(last + 1);
+    }
+
+    fn piece(&self) -> Piece<'_> {
+        let bent = self.ends.iter().filter(|end| end.is_bent).count() as u64;
+        Piece {
+            input: self.packed[0].as_ref().unwrap_or(&self.input),
+            answers: self.packed[1].as_ref().unwrap_or(&self.answers),
+            tally: Tally { grids: self.ends.len() as u64, bent, bytes: self.input.len() as u64 },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Shape;
+    use super::super::tests::{all_rules, grids};
+    use super::*;
+
+    fn made(corpus: &Corpus, batch_bytes: usize) -> (Vec<u8>, String, Tally) {
+        let (mut input, mut answers) = (Vec::new(), Vec::new());
+        let tally = corpus.make_in_batches(batch_bytes, |piece| {
+            input.extend(piece.input);
+            answers.extend(piece.answers);
+            Ok::<(), ()>(())
+        });
+        (input, String::from_utf8(answers).unwrap(), tally.unwrap())
+    }
+
+    #[test]
+    fn batches_and_bands_give_the_plain_writer_and_solver_s_text() {
+        for (seed, rules) in (0..).zip(all_rules()) {
+            let shape = Shape { rows: Some(1..=30), cols: Some(1..=70), ..Shape::default() };
+            let recipe = Recipe::new(rules.clone(), &shape).unwrap();
+            let maps = grids(&recipe, seed, 50);
+            let solve = |map| format!("{}\n", rules.problem.solve_plainly(map, rules.connectivity));
+            let whole =
+                Corpus { answers: Some(Packing::Plain), ..Corpus::new(&recipe, seed, 0..50) };
+            // One byte more than 30 grids have must end the corpus with the 31st.
+            let bytes = Some(recipe.writer().input(&maps[..30]).len() as u64 + 1);
+            let cut = Corpus { indices: 0..u64::MAX, bytes, ..whole.clone() };
+            for batch_bytes in [1, 300, 5000, 1 << 16] {
+                for (corpus, maps) in [(&whole, &maps[..]), (&cut, &maps[..31])] {
+                    let (input, answers, tally) = made(corpus, batch_bytes);
+                    assert_eq!(input, recipe.writer().input(maps));
+                    assert_eq!(answers, maps.iter().map(solve).collect::<String>());
+                    assert_eq!((tally.grids, tally.bytes), (maps.len() as u64, input.len() as u64));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The strict reader: exactly the statement's form and bounds.
+//!
+//! It shares no grammar with the solvers' reader, whose job is to forgive. One thread reads the
+//! form (`text`, `array`) into batches of grids; tasks then judge and solve them (`content`).
+
+mod array;
+mod cells;
+mod content;
+mod deposits;
+mod reader;
+mod report;
+mod scanner;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+
+use reader::Reader;
+pub(crate) use report::{Extent, LISTED, Report};
+use scanner::Scanner;
+
+use crate::error::Error;
+use crate::generate::statement::{Layout, SIDES, check_size};
+use crate::ordered;
+use crate::problem::Problem;
+use crate::rules::{Format, Rules};
+
+/// What a legal input is.
+#[derive(Clone, Debug)]
+pub(crate) struct Demands {
+    pub rules: Rules,
+    pub rows: RangeInclusive<usize>,
+    pub cols: RangeInclusive<usize>,
+    /// Deposits have a limit, and a map has one target and an open start.
+    pub strict: bool,
+    layout: Layout,
+    /// For maps, whose two forms are told apart by content unless one was asked for.
+    text_instead: Option<Layout>,
+}
+
+impl Demands {
+    pub fn new(
+        rules: Rules,
+        [rows, cols]: [Option<RangeInclusive<usize>>; 2],
+        single: bool,
+        strict: bool,
+    ) -> Result<Self, Error> {
+        let (rows, cols) = (rows.unwrap_or(SIDES), cols.unwrap_or(SIDES));
+        check_size(*rows.end(), *cols.end())?;
+        let layout = Layout::new(&rules, single)?;
+        let text_instead = (rules.problem == Problem::Path && rules.format.is_none())
+            .then(|| Layout::new(&Rules { format: Some(Format::Text), ..rules.clone() }, single))
+            .transpose()?;
+        Ok(Self { rules, rows, cols, strict, layout, text_instead })
+    }
+
+    /// Reads one input to its end, on the current rayon pool, and says how many bytes each step
+    /// took in. Memory is bounded by the largest grid that the demands allow.
+    pub fn validate(&self, input: impl Read, mut advance: impl FnMut(u64)) -> io::Result<Report> {
+        let mut scanner = Scanner::new(input, *self.cols.end());
+        let opens_with_digit = scanner.ahead(1).first().is_some_and(u8::is_ascii_digit);
+        let layout = self.text_instead.as_ref().filter(|_| opens_with_digit);
+        let mut reader = Reader::new(scanner, self, layout.unwrap_or(&self.layout));
+
+        let may_be_giant = self.rows.end() * self.cols.end() > 1 << 24;
+        let in_flight = if may_be_giant { 1 } else { (2 * rayon::current_num_threads()).min(16) };
+        let mut whole = Report::default();
+        let batches = std::iter::from_fn(|| reader.next_batch());
+        let judge = |batch| content::judge(self, batch);
+        ordered::for_each(batches, in_flight, judge, |report| {
+            advance(report.bytes);
+            whole.absorb(report);
+            Ok::<(), io::Error>(())
+        })?;
+        reader.scanner.into_error().map_or(Ok(whole), Err)
+    }
+}
