@@ -9,11 +9,15 @@ mod count;
 mod error;
 mod grid;
 mod io;
+mod lanes;
 mod map;
 mod ordered;
 mod path;
 mod problem;
 mod rules;
+#[cfg(test)]
+mod samples;
+mod simd;
 mod sys;
 
 #[cfg(feature = "cli")]
@@ -32,5 +36,7 @@ mod stress;
 pub use error::{Error, Fault};
 pub use grid::{Connectivity, Grid};
 pub use map::Map;
+pub use count::DepositCounter;
+pub use path::PathFinder;
 pub use problem::Problem;
 pub use rules::{Format, Header};

@@ -136,6 +136,11 @@ impl Targets {
         self.only == Some((row, col)) || (row < self.plane.rows() && self.plane.get(row, col))
     }
 
+    /// The members as the words of a grid's first rows; empty unless there are several.
+    pub fn plane(&self) -> &[u64] {
+        self.plane.words()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Position> + '_ {
         self.only.into_iter().chain(self.plane.set_cells())
     }

@@ -1,1 +1,84 @@
+//! Shortest paths from a map's start to its nearest target.
+//!
+//! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, or where it
+//! does not apply, [`queue`] searches cell by cell. Tiny maps go through [`tiny`] sixteen at a
+//! time. [`reference`] is what they must all agree with.
+
+mod detours;
+mod pocket;
+mod queue;
 pub(crate) mod reference;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tiny;
+
+use fearless_simd::{Simd, dispatch};
+
+use crate::grid::Connectivity;
+use crate::map::Map;
+use crate::simd::Level;
+use detours::{Flood, Outcome};
+use queue::Search;
+
+/// Finds the fewest steps from a map's start to its nearest target. It keeps its scratch memory
+/// from map to map.
+///
+/// ```
+/// use gridmill::{Connectivity, Map, PathFinder};
+///
+/// let mut finder = PathFinder::new(Connectivity::Four);
+/// let open = Map::from_rows(&[[0, 0, 0], [0, 0, 1], [0, 0, 2]]).unwrap();
+/// let shut = Map::from_rows(&[[0, 1], [1, 2]]).unwrap();
+/// assert_eq!(finder.steps(&open), Some(4));
+/// assert_eq!(finder.steps(&shut), None);
+/// ```
+pub struct PathFinder {
+    connectivity: Connectivity,
+    level: Level,
+    flood: Flood,
+    search: Search,
+}
+
+impl PathFinder {
+    /// A finder that steps as `connectivity` says. A diagonal step counts 1, and may pass between
+    /// two walls.
+    pub fn new(connectivity: Connectivity) -> Self {
+        Self::at_level(connectivity, Level::new())
+    }
+
+    pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
+        Self { connectivity, level, flood: Flood::default(), search: Search::default() }
+    }
+
+    /// The length of a shortest route; `None` if there is no route, or no target.
+    pub fn steps(&mut self, map: &Map) -> Option<u64> {
+        if map.targets.is_empty() {
+            return None;
+        }
+        if map.targets.contains(map.start) {
+            return Some(0);
+        }
+        dispatch!(self.level, simd => self.search(simd, map))
+    }
+
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, simd: S, map: &Map) -> Option<u64> {
+        if self.connectivity == Connectivity::Eight {
+            return self.search.steps::<S, true>(simd, map);
+        }
+        if let Some(target) = map.targets.only() {
+            match self.flood.steps(simd, &map.grid, map.start, target) {
+                Outcome::Route(steps) => return Some(steps),
+                Outcome::NoRoute => return None,
+                Outcome::TooWinding => {}
+            }
+        }
+        self.search.steps::<S, false>(simd, map)
+    }
+}
+
+impl std::fmt::Debug for PathFinder {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("PathFinder").field(&self.connectivity).finish()
+    }
+}

@@ -5,6 +5,10 @@ use crate::grid::Connectivity;
 use crate::map::Map;
 use crate::{count, path};
 
+mod solver;
+
+pub(crate) use solver::Solver;
+
 /// An answer as it is printed: a number of deposits or steps, or [`NO_ROUTE`].
 pub(crate) type Value = i64;
 
@@ -69,20 +73,6 @@ impl Problem {
 }
 
 #[inline]
-fn steps_value(steps: Option<u64>) -> Value {
+pub(crate) fn steps_value(steps: Option<u64>) -> Value {
     steps.map_or(NO_ROUTE, |steps| steps as Value)
-}
-
-/// The fast solver for either problem, reusable from grid to grid.
-pub(crate) struct Solver(Problem, Connectivity);
-
-impl Solver {
-    pub fn new(problem: Problem, connectivity: Connectivity) -> Self {
-        Self(problem, connectivity)
-    }
-
-    /// For `count`, the map's walls are the oil and its marks mean nothing.
-    pub fn solve(&mut self, map: &Map) -> Value {
-        self.0.solve_plainly(map, self.1)
-    }
 }

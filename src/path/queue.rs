@@ -1,0 +1,108 @@
+//! Breadth-first search with no branch that depends on the map.
+//!
+//! A cell takes all its free neighbours out of the bit plane at once, writes every neighbour to the
+//! queue, and moves the queue's end on only past those that were free. In a maze, where each turn
+//! is a surprise, that beats asking.
+
+use bitvec::vec::BitVec;
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use crate::map::Map;
+
+/// The queue's first length. It slides back when it reaches the end, and grows only if it is full.
+const QUEUE_LENGTH: usize = 1 << 11;
+
+/// Clear bytes before and after the plane, for windows that overhang it.
+const MARGIN: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Search {
+    /// Open cells not yet queued: the map's rows between two clear ones, in bytes so that a window
+    /// can begin anywhere.
+    free: BitVec<u8>,
+    queue: Vec<usize>,
+}
+
+impl Search {
+    /// The start is not a target.
+    #[inline(always)]
+    pub fn steps<S: Simd, const DIAGONAL: bool>(&mut self, simd: S, map: &Map) -> Option<u64> {
+        let (row_bytes, pitch) = (map.grid.stride() * 8, map.grid.stride() * 64);
+        let mut bytes = std::mem::take(&mut self.free).into_vec();
+        bytes.clear();
+        bytes.resize(2 * MARGIN + (map.grid.rows() + 2) * row_bytes, 0);
+        let rows = bytes[MARGIN + row_bytes..].chunks_exact_mut(row_bytes);
+        for (free, walls) in rows.zip(map.grid.words().chunks_exact(map.grid.stride())) {
+            let free = free.as_chunks_mut::<8>().0;
+            for (free, wall) in free.iter_mut().zip(walls) {
+                *free = (!wall).to_le_bytes();
+            }
+            free[walls.len() - 1] = (!walls[walls.len() - 1] & map.grid.last_word_mask()).to_le_bytes();
+        }
+        self.free = BitVec::from_vec(bytes);
+
+        let origin = 8 * MARGIN + pitch;
+        let start = origin + map.start.0 * pitch + map.start.1;
+        self.free.set(start, false);
+        self.queue.resize(self.queue.len().max(QUEUE_LENGTH), 0);
+        self.queue[0] = start;
+        let (free, queue) = (self.free.as_raw_mut_slice(), &mut self.queue);
+        if let Some((row, col)) = map.targets.only() {
+            let target = origin + row * pitch + col;
+            search::<S, DIAGONAL>(simd, free, row_bytes, queue, |cell| cell == target)
+        } else {
+            let targets = map.targets.plane();
+            let is_target =
+                |cell: usize| targets.get((cell - origin) / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1);
+            search::<S, DIAGONAL>(simd, free, row_bytes, queue, is_target)
+        }
+    }
+}
+
+#[simd]
+fn search<S: Simd, const DIAGONAL: bool>(
+    _: S,
+    free: &mut [u8],
+    row_bytes: usize,
+    queue: &mut Vec<usize>,
+    is_target: impl Fn(usize) -> bool,
+) -> Option<u64> {
+    let pitch = 8 * row_bytes;
+    let (mut head, mut tail, mut level_end, mut steps) = (0, 1, 1, 0);
+    loop {
+        let cells = &mut queue[..];
+        while tail + 8 <= cells.len() {
+            if head == tail {
+                return None;
+            }
+            let is_next_level = head == level_end;
+            steps += u64::from(is_next_level);
+            level_end = std::hint::select_unpredictable(is_next_level, tail, level_end);
+            let cell = cells[head];
+            head += 1;
+            if is_target(cell) {
+                return Some(steps);
+            }
+            let (byte, shift) = ((cell - 1) / 16 * 2, (cell - 1) % 16);
+            for (byte, centre, wanted) in [
+                (byte - row_bytes, cell - pitch, if DIAGONAL { 0b111 } else { 0b010 }),
+                (byte + row_bytes, cell + pitch, if DIAGONAL { 0b111 } else { 0b010 }),
+                (byte, cell, 0b101u32),
+            ] {
+                let window: &mut [u8; 4] = (&mut free[byte..byte + 4]).try_into().expect("four bytes");
+                let bits = u32::from_le_bytes(*window);
+                *window = (bits & !(wanted << shift)).to_le_bytes();
+                for offset in 0..3 {
+                    if wanted >> offset & 1 == 1 {
+                        cells[tail] = centre + offset - 1;
+                        tail += (bits >> shift >> offset & 1) as usize;
+                    }
+                }
+            }
+        }
+        queue.copy_within(head..tail, 0);
+        (head, tail, level_end) = (0, tail - head, level_end - head);
+        queue.resize(queue.len().max(2 * tail + 8), 0);
+    }
+}
