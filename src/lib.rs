@@ -7,6 +7,7 @@ pub mod cli;
 mod alphabet;
 mod count;
 mod error;
+mod format;
 mod grid;
 mod io;
 mod lanes;

@@ -1,0 +1,248 @@
+//! From bytes to tokens, one byte at a time, so that a piece may end anywhere.
+
+use super::{ArrayReader, Last, declaration};
+use crate::format::flaw::quoted;
+use crate::format::sheet::{MAX_COLS, row_too_long};
+use crate::format::token::{DOS_END, MAX_TOKEN, WIDE_BLANKS, is_line_end};
+use crate::format::{Context, Flaw, Halt, Place, Remark, Sheet, Sink};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Between,
+    Bare,
+    /// Inside this quote.
+    Quoted(u8),
+    /// After a backslash inside this quote.
+    Escape(u8),
+    /// After a slash that must begin a comment.
+    Slash,
+    LineComment,
+    BlockComment { after_a_star: bool },
+    Declaration,
+    /// After a declaration's `= [`, which begins the array unless `]` follows, as in Go.
+    DeclarationBracket,
+    /// Looking for the next grid after a bad one, `depth` lists deep.
+    Skipping { depth: usize, openers_in_a_row: u8 },
+}
+
+/// Why the bytes cannot be read on as usual.
+pub(super) enum Trouble {
+    Flaw(Box<Flaw>),
+    Halt,
+}
+
+impl From<Flaw> for Trouble {
+    fn from(flaw: Flaw) -> Self {
+        Self::Flaw(Box::new(flaw))
+    }
+}
+
+impl From<Halt> for Trouble {
+    fn from(_: Halt) -> Self {
+        Self::Halt
+    }
+}
+
+impl ArrayReader {
+    #[inline]
+    pub(super) fn byte(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        byte: u8,
+        place: Place,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
+        match self.step(context, sheet, byte, place, sink) {
+            Ok(()) => Ok(()),
+            Err(Trouble::Halt) => Err(Halt),
+            Err(Trouble::Flaw(flaw)) => self.fail(context, sheet, *flaw, (byte, place), sink),
+        }
+    }
+
+    #[cold]
+    fn fail(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        flaw: Flaw,
+        (byte, place): (u8, Place),
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
+        sink.flaw(flaw)?;
+        if self.shape.is_none() && self.depth > 2 {
+            sink.remark(Remark::LostTheThread);
+            return Err(Halt);
+        }
+        // A row that opens a line without a comma before it is the next grid, after a cut-off one.
+        let opened_at = self.openings[self.depth.max(1) - 1];
+        let follows_a_cut = self.last == Last::Bracket && opened_at.offset == opened_at.line_start;
+        sheet.is_open = false;
+        self.lesson = self.lesson.begin_again();
+        self.mode = Mode::Skipping { depth: self.depth, openers_in_a_row: u8::from(follows_a_cut) };
+        self.byte(context, sheet, byte, place, sink)
+    }
+
+    #[inline]
+    fn step(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        byte: u8,
+        place: Place,
+        sink: &mut impl Sink,
+    ) -> Result<(), Trouble> {
+        let is_taken = match self.mode {
+            Mode::Between => false,
+            Mode::Bare => self.bare(context, sheet, byte)?,
+            Mode::Quoted(quote) => self.quoted(context, sheet, quote, byte, place).map(|()| true)?,
+            Mode::Escape(quote) => {
+                self.token.push(byte);
+                self.mode = Mode::Quoted(quote);
+                true
+            }
+            Mode::Slash | Mode::LineComment | Mode::BlockComment { .. } => self.comment(byte).map(|()| true)?,
+            Mode::Declaration | Mode::DeclarationBracket => self.declaration(sheet, byte, place)?,
+            Mode::Skipping { depth, openers_in_a_row } => self.skip(sheet, byte, place, depth, openers_in_a_row)?,
+        };
+        if is_taken {
+            return Ok(());
+        }
+        match byte {
+            b' ' | b'\t' | b'\n' | b'\r' => Ok(()),
+            b'[' | b'{' => Ok(self.open(sheet, byte, place)?),
+            b']' | b'}' => self.close(context, sheet, byte, place, sink),
+            b',' => Ok(self.comma(place)?),
+            b';' | b')' | DOS_END if self.depth == 0 => Ok(()),
+            _ => {
+                self.begin_token(context, byte, place);
+                Ok(())
+            }
+        }
+    }
+
+    fn begin_token(&mut self, context: &Context, byte: u8, place: Place) {
+        let may_be_a_cell = || match self.shape.is_some_and(|shape| self.depth < shape.grid_depth) || self.depth == 0 {
+            true => context.alphabet.names(char::from(byte)),
+            false => context.alphabet.meaning(char::from(byte)).is_some(),
+        };
+        self.mode = match byte {
+            b'"' | b'\'' => Mode::Quoted(byte),
+            b'#' if !may_be_a_cell() => Mode::LineComment,
+            b'/' if !may_be_a_cell() => Mode::Slash,
+            b'`' | b'~' if self.depth == 0 && !may_be_a_cell() => Mode::LineComment,
+            _ if self.depth == 0 && declaration::may_begin(byte) => Mode::Declaration,
+            _ => Mode::Bare,
+        };
+        self.token.clear();
+        self.token_place = place;
+        if !matches!(self.mode, Mode::Quoted(_)) {
+            self.token.push(byte);
+        }
+    }
+
+    /// Each of the following returns whether it has taken the byte.
+    #[inline]
+    fn bare(&mut self, context: &mut Context, sheet: &mut Sheet, byte: u8) -> Result<bool, Flaw> {
+        let is_taken = !matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b'[' | b']' | b'{' | b'}');
+        if is_taken {
+            self.token.push(byte);
+            let blank = WIDE_BLANKS.iter().find(|blank| byte >= 0x80 && self.token.ends_with(blank));
+            match blank {
+                Some(blank) => self.token.truncate(self.token.len() - blank.len()),
+                None if self.token.len() <= MAX_TOKEN => return Ok(true),
+                None => {}
+            }
+        }
+        self.mode = Mode::Between;
+        if !self.token.is_empty() {
+            self.item(context, sheet, 0)?;
+        }
+        Ok(is_taken)
+    }
+
+    fn quoted(&mut self, context: &mut Context, sheet: &mut Sheet, quote: u8, byte: u8, place: Place) -> Result<(), Flaw> {
+        if byte == quote {
+            self.mode = Mode::Between;
+            return self.item(context, sheet, quote);
+        }
+        if is_line_end(byte) {
+            return Err(Flaw::new(place, "the line ends inside a string"));
+        }
+        if byte == b'\\' {
+            self.mode = Mode::Escape(quote);
+        }
+        self.token.push(byte);
+        let is_row = self.shape.is_none_or(|shape| shape.rows_are_strings);
+        match self.token.len() {
+            length if !is_row && length > MAX_TOKEN => self.item(context, sheet, quote),
+            length if length > 4 * MAX_COLS || (length == MAX_COLS + 1 && self.token.is_ascii()) => {
+                Err(Flaw { is_exact: false, ..row_too_long(self.token_place) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn comment(&mut self, byte: u8) -> Result<(), Flaw> {
+        self.mode = match (self.mode, byte) {
+            (Mode::Slash, b'/') => Mode::LineComment,
+            (Mode::Slash, b'*') => Mode::BlockComment { after_a_star: false },
+            (Mode::Slash, _) => return Err(Flaw::new(self.token_place, "'/' is neither a cell nor a comment")),
+            (Mode::LineComment, b'\n' | b'\r') | (Mode::BlockComment { after_a_star: true }, b'/') => Mode::Between,
+            (Mode::BlockComment { .. }, _) => Mode::BlockComment { after_a_star: byte == b'*' },
+            (mode, _) => mode,
+        };
+        Ok(())
+    }
+
+    fn declaration(&mut self, sheet: &mut Sheet, byte: u8, place: Place) -> Result<bool, Flaw> {
+        if self.mode == Mode::DeclarationBracket {
+            if byte == b']' {
+                self.token.extend(b"[]");
+                self.mode = Mode::Declaration;
+                return Ok(true);
+            }
+            self.mode = Mode::Between;
+            self.open(sheet, b'[', Place { offset: place.offset - 1, ..place })?;
+            return Ok(false);
+        }
+        match byte {
+            b'[' if declaration::may_end(&self.token, byte) => self.mode = Mode::DeclarationBracket,
+            b'{' if declaration::may_end(&self.token, byte) => {
+                self.mode = Mode::Between;
+                return Ok(false);
+            }
+            b')' if declaration::is_a_remark(&self.token) => self.mode = Mode::Between,
+            b' ' | b'\t' | b'\n' | b'\r' if declaration::is_complete(&self.token) => {}
+            _ if is_line_end(byte) || self.token.len() > declaration::MAX_LENGTH => {
+                return Err(Flaw::new(self.token_place, format!("expected an array, found {}", quoted(&self.token))));
+            }
+            _ => self.token.push(byte),
+        }
+        Ok(true)
+    }
+
+    /// A bad grid ends where its brackets balance, or where another plainly begins.
+    fn skip(&mut self, sheet: &mut Sheet, byte: u8, place: Place, depth: usize, openers: u8) -> Result<bool, Flaw> {
+        let outside = self.shape.map_or(0, |shape| shape.grid_depth - 1);
+        let (depth, openers_in_a_row) = match byte {
+            b'[' | b'{' => (depth + 1, openers.saturating_add(1)),
+            b']' | b'}' => (depth.saturating_sub(1), 0),
+            b' ' | b'\t' | b'\n' | b'\r' => (depth, openers),
+            _ => (depth, 0),
+        };
+        self.mode = Mode::Skipping { depth, openers_in_a_row };
+        let lists = self.shape.map(|shape| if shape.rows_are_strings { 1 } else { 2 });
+        let is_a_first_cell = openers_in_a_row == 0 && !b",]}".contains(&byte);
+        if is_a_first_cell && lists.is_some_and(|lists| openers >= lists) {
+            (self.mode, self.depth) = (Mode::Between, outside);
+            let opener = self.closers[outside] - 2;
+            (0..lists.unwrap_or(0)).try_for_each(|_| self.open(sheet, opener, place))?;
+            return Ok(false);
+        }
+        if depth <= outside && (is_line_end(byte) || b"]}".contains(&byte)) {
+            (self.mode, self.depth, self.last) = (Mode::Between, depth, Last::Item);
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,114 @@
+//! Taking regular rows and grids in bulk. It begins after a row, and stops after a row or a grid,
+//! before anything that needs the grammar.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::ArrayReader;
+use super::lesson::Frame;
+use crate::format::vector::{Layout, RowReader, Unusual, dispatch_stride};
+use crate::format::{Context, Halt, Place, Sheet, Sink, View};
+
+struct Lists<'a> {
+    layout: &'a Layout,
+    frame: &'a Frame,
+    max_cells: u64,
+    view: View<'a>,
+    end: usize,
+    unusual: &'a mut Vec<Unusual>,
+    at: usize,
+    line: u64,
+    newcomers: [u8; 2],
+}
+
+impl ArrayReader {
+    /// Returns the offset in the view up to which it has read.
+    pub(super) fn shortcut(
+        &mut self,
+        context: &Context,
+        sheet: &mut Sheet,
+        view: View,
+        range: Range<usize>,
+        sink: &mut impl Sink,
+    ) -> Result<usize, Halt> {
+        let frame = &self.lesson.frame;
+        let suits = self.closers[..self.depth].iter().all(|&closer| closer == frame.closer);
+        let (true, Some(level), Some(layout)) = (suits, context.level, &mut self.lesson.layout) else {
+            return Ok(range.start);
+        };
+        let mut lists = Lists {
+            layout,
+            frame,
+            max_cells: context.rules.max_cells,
+            view,
+            end: range.end,
+            unusual: &mut self.unusual,
+            at: range.start,
+            line: self.line,
+            newcomers: [0; 2],
+        };
+        dispatch_stride!(level, lists.layout, take(&mut lists, sheet, sink))?;
+        let Lists { at, line, newcomers, .. } = lists;
+        layout.welcome(newcomers);
+        if line != self.line {
+            let line_end = memchr::memrchr2(b'\n', b'\r', &view.bytes[..at]).unwrap_or(0);
+            (self.line, self.line_start) = (line, view.offset + line_end as u64 + 1);
+        }
+        self.depth -= usize::from(!sheet.is_open);
+        self.lesson.resume(self.place(view.offset + at as u64), sheet.is_open);
+        Ok(at)
+    }
+}
+
+#[simd]
+fn take<S: Simd, const STRIDE: usize>(
+    simd: S,
+    lists: &mut Lists,
+    sheet: &mut Sheet,
+    sink: &mut impl Sink,
+) -> Result<(), Halt> {
+    let Lists { layout, frame, max_cells, view, mut at, mut line, .. } = *lists;
+    let mut reader = RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lists.end, lists.unusual);
+    let (bytes, end) = (view.bytes, reader.end);
+    // No row can pass the limit while the bytes at hand cannot.
+    let has_room = ((sheet.rows() * sheet.cols() + end.saturating_sub(at)) as u64) <= max_cells;
+    while at < end && reader.newcomers == [0; 2] {
+        let is_new = frame.close.begins(&bytes[at..]);
+        let lead = if is_new { &frame.lead } else { &layout.lead };
+        if is_new {
+            if at + frame.close.len() > end {
+                break;
+            }
+            (at, line) = (at + frame.close.len(), line + frame.close.lines);
+            sheet.close(sink)?;
+        }
+        if !lead.begins(&bytes[at..]) {
+            break;
+        }
+        let first = at + lead.len();
+        if is_new {
+            let Some(cols) = reader.measure(first) else { break };
+            let place = Place::line_at(view.offset + at as u64 + frame.opening.0, line + frame.opening.1);
+            sheet.open(place, 0, cols);
+        } else if sheet.rows() == 0 {
+            let Some(cols) = reader.measure(first) else { break };
+            sheet.map.grid.restart(cols);
+        }
+        let cols = sheet.cols();
+        let most = match has_room {
+            _ if cols > layout.most_cols() => 0,
+            true => usize::MAX,
+            false => (max_cells / cols as u64) as usize - sheet.rows(),
+        };
+        let (rows, after) = reader.read(first, most, sheet);
+        if rows == 0 {
+            sheet.is_open = !is_new;
+            break;
+        }
+        (at, line) = (after, line + lead.lines + layout.lines(rows, cols));
+    }
+    (lists.at, lists.line, lists.newcomers) = (at, line, reader.newcomers);
+    Ok(())
+}

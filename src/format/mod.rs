@@ -1,0 +1,266 @@
+//! Reading grids from bytes.
+//!
+//! A [`Parser`] takes an input in pieces, cut anywhere, and hands each grid to a [`Sink`]. Each
+//! format has one careful grammar ([`text`], [`array`]). As it reads a row it notes the bytes
+//! around and between the cells, and while the next rows repeat those bytes exactly, [`vector`]
+//! code takes them. Anything else falls back to the grammar, which alone reports faults.
+//!
+//! To read in parallel, a parser [guesses](Parser::guess) that a piece begins at a row's edge,
+//! inside a grid of unknown size. When the true parser arrives there, it checks the guess and
+//! [adopts](Parser::adopt) the work, or reads the piece again itself.
+
+mod array;
+mod flaw;
+mod opening;
+mod sheet;
+mod text;
+mod token;
+mod vector;
+
+use std::ops::Range;
+
+use crate::alphabet::Alphabet;
+use crate::rules::{Format, Rules};
+use crate::simd::Level;
+use array::ArrayReader;
+pub(crate) use flaw::{Flaw, Place};
+use opening::Verdict;
+pub(crate) use sheet::Sheet;
+use text::TextReader;
+
+/// Part of an input, and where it lies in the whole.
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub bytes: &'a [u8],
+    pub offset: u64,
+}
+
+/// Reading must not go on: after a fault, or because the grids have ended.
+#[derive(Debug)]
+pub(crate) struct Halt;
+
+pub(crate) trait Sink {
+    /// A grid is complete.
+    fn grid(&mut self, sheet: &mut Sheet) -> Result<(), Halt>;
+    /// A grid is bad. `Ok` asks the parser to go on at the next one.
+    fn flaw(&mut self, flaw: Flaw) -> Result<(), Halt>;
+    fn remark(&mut self, remark: Remark);
+}
+
+/// Something that the user should know, though it is no fault of a grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Remark {
+    TitleSkipped { line: u64 },
+    DataAfterTerminator(Place),
+    /// After a bad grid, there is no telling where the next one begins.
+    LostTheThread,
+}
+
+#[derive(Clone)]
+enum Reader {
+    /// The format is not known yet; these bytes, which begin at the place, wait for it.
+    Undecided(Vec<u8>, Place),
+    Text(TextReader),
+    Array(ArrayReader),
+}
+
+/// What both formats need.
+#[derive(Clone)]
+struct Context<'a> {
+    rules: &'a Rules,
+    alphabet: Alphabet,
+    /// Whether the first cell has narrowed the alphabet.
+    has_seen_a_cell: bool,
+    /// `None` turns the vector code off, which leaves the plain reference parser.
+    level: Option<Level>,
+}
+
+impl Context<'_> {
+    /// Takes the input's first cell, and whether it is written with a point.
+    fn settle(&mut self, (first, has_a_point): (char, bool)) {
+        self.alphabet.settle(first, has_a_point);
+        self.has_seen_a_cell = true;
+    }
+}
+
+pub(crate) struct Parser<'a> {
+    context: Context<'a>,
+    reader: Reader,
+    pub sheet: Sheet,
+    /// The number of grids that the input's first line announces.
+    pub announced: Option<u64>,
+}
+
+/// Runs the same code on whichever reader there is.
+macro_rules! with_reader {
+    ($reader:expr, $name:ident => $action:expr, else $undecided:expr) => {
+        match $reader {
+            Reader::Text($name) => $action,
+            Reader::Array($name) => $action,
+            Reader::Undecided(..) => $undecided,
+        }
+    };
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(rules: &'a Rules, level: Option<Level>) -> Self {
+        let context = Context { rules, alphabet: rules.alphabet.clone(), has_seen_a_cell: false, level };
+        let reader = Reader::Undecided(Vec::new(), Place::START);
+        Self { context, reader, sheet: Sheet::default(), announced: None }
+    }
+
+    /// Reads `range` of the view, which follows what was fed before. Bytes beyond the range are
+    /// never taken, but the vector code needs some to be there.
+    pub fn feed(&mut self, view: View, range: Range<usize>, sink: &mut impl Sink) -> Result<(), Halt> {
+        let mut range = range;
+        while let Reader::Undecided(held, _) = &mut self.reader {
+            if range.is_empty() {
+                return Ok(());
+            }
+            let taken = range.len().min(opening::STEP);
+            held.extend_from_slice(&view.bytes[range.start..][..taken]);
+            range.start += taken;
+            self.decide(false, sink)?;
+        }
+        let (context, sheet) = (&mut self.context, &mut self.sheet);
+        with_reader!(&mut self.reader, reader => reader.feed(context, sheet, view, range, sink), else Ok(()))
+    }
+
+    /// The input has ended after `length` bytes.
+    pub fn finish(&mut self, length: u64, sink: &mut impl Sink) -> Result<(), Halt> {
+        self.decide(true, sink)?;
+        let (context, sheet) = (&mut self.context, &mut self.sheet);
+        with_reader!(&mut self.reader, reader => reader.finish(context, sheet, length, sink), else Ok(()))
+    }
+
+    /// Chooses the format if the bytes held so far show it, and reads them.
+    fn decide(&mut self, is_all: bool, sink: &mut impl Sink) -> Result<(), Halt> {
+        let Reader::Undecided(held, place) = &mut self.reader else { return Ok(()) };
+        let opening = match opening::examine(held, *place, is_all, self.context.rules) {
+            Verdict::NeedMore => return Ok(()),
+            Verdict::BlankUpTo(next) => {
+                held.drain(..(next.offset - place.offset) as usize);
+                *place = next;
+                return Ok(());
+            }
+            Verdict::Bad(flaw) => {
+                sink.flaw(flaw)?;
+                sink.remark(Remark::LostTheThread);
+                return Err(Halt);
+            }
+            Verdict::Found(opening) => opening,
+        };
+        if let Some(line) = opening.title {
+            sink.remark(Remark::TitleSkipped { line });
+        }
+        let (held, offset) = (std::mem::take(held), place.offset);
+        self.announced = opening.announced;
+        self.reader = match opening.format {
+            Format::Text => Reader::Text(TextReader::new(&self.context, opening.header, opening.place)),
+            Format::Array => Reader::Array(ArrayReader::new(opening.place)),
+        };
+        let range = (opening.place.offset - offset) as usize..held.len();
+        self.feed(View { bytes: &held, offset }, range, sink)
+    }
+
+    /// Whether all that the input's start decides is known, so that pieces can be read apart.
+    pub fn is_settled(&self) -> bool {
+        self.context.has_seen_a_cell
+            && with_reader!(&self.reader, reader => reader.is_settled(), else false)
+    }
+
+    /// Whether a terminator has been read.
+    pub fn has_ended(&self) -> bool {
+        matches!(&self.reader, Reader::Text(reader) if reader.has_ended())
+    }
+
+    /// Whether the input so far is nothing but blanks.
+    pub fn is_blank(&self) -> bool {
+        matches!(self.reader, Reader::Undecided(..))
+    }
+
+    /// The first offset in `bytes`, which begin anywhere, that is likely to suit [`Self::guess`].
+    pub fn cut(&self, bytes: &[u8]) -> Option<usize> {
+        match &self.reader {
+            Reader::Text(_) => text::cut(bytes),
+            Reader::Array(reader) => reader.cut(bytes),
+            Reader::Undecided(..) => Some(0),
+        }
+    }
+
+    /// A parser for a later piece, which begins at `offset`. Its first grid is a
+    /// [fragment](Sheet::is_fragment), perhaps with no rows, and it counts lines from 0.
+    pub fn guess(&self, offset: u64) -> Self {
+        let reader = match &self.reader {
+            Reader::Text(reader) => Reader::Text(reader.guess(offset)),
+            Reader::Array(reader) => Reader::Array(reader.guess(offset)),
+            Reader::Undecided(..) => unreachable!("only a settled parser guesses"),
+        };
+        Self { context: self.context.clone(), reader, sheet: Sheet::fragment(), announced: None }
+    }
+
+    /// Whether `later` guessed right. `head` is its first grid, if that has ended.
+    pub fn confirms(&self, later: &Self, head: Option<&Sheet>) -> bool {
+        let fragment = head.unwrap_or(&later.sheet);
+        let is_at_the_cut = match (&self.reader, &later.reader) {
+            (Reader::Text(reader), Reader::Text(_)) => reader.is_at_a_cut(),
+            (Reader::Array(reader), Reader::Array(later)) => reader.is_at_the_cut_for(later),
+            _ => false,
+        };
+        is_at_the_cut && self.sheet.can_take(fragment, head.is_some(), self.context.rules.max_cells)
+    }
+
+    /// Takes over the state of a parser whose guess is [confirmed](Self::confirms). The grid that
+    /// was open here goes to the sink if it ends. Returns what to add to `later`'s line numbers.
+    pub fn adopt(&mut self, later: Self, head: Option<Sheet>, sink: &mut impl Sink) -> Result<u64, Halt> {
+        let Self { mut reader, mut sheet, .. } = later;
+        let lines = with_reader!(&self.reader, reader => reader.line_number(), else 0);
+        match (&mut reader, &self.reader) {
+            (Reader::Text(later), _) => later.follow(lines),
+            (Reader::Array(later), Reader::Array(earlier)) => later.follow(earlier),
+            _ => unreachable!("both parsers read one format"),
+        }
+        self.reader = reader;
+        if self.sheet.is_open {
+            self.sheet.extend(head.as_ref().unwrap_or(&sheet));
+            if head.is_some() || self.sheet.is_full() {
+                self.sheet.close(sink)?;
+            }
+        }
+        if head.is_some() {
+            sheet.place.line += lines;
+            self.sheet = sheet;
+        }
+        Ok(lines)
+    }
+
+    /// The offset of the first grid that begins in `bytes` at `from` or later, or their length if
+    /// there is none. `None` if this input's grids cannot be recognised from the middle.
+    pub fn next_grid(&self, bytes: &[u8], from: usize) -> Option<usize> {
+        let alphabet = &self.context.alphabet;
+        match &self.reader {
+            Reader::Text(reader) => reader.next_grid(alphabet, bytes, from),
+            Reader::Array(reader) => Some(reader.next_grid(alphabet, bytes, from)),
+            Reader::Undecided(..) => None,
+        }
+    }
+
+    /// A parser for the grids from `offset` on, which [`Self::next_grid`] gave.
+    pub fn resume(&self, offset: u64) -> Self {
+        let mut parser = self.guess(offset);
+        parser.sheet = Sheet::default();
+        if let Reader::Array(reader) = &mut parser.reader {
+            reader.leave_grid();
+        }
+        parser
+    }
+
+    /// Whether this parser stands where `resumed`, fresh from [`Self::resume`], believes it does.
+    pub fn is_before_a_grid(&self, resumed: &Self) -> bool {
+        match (&self.reader, &resumed.reader) {
+            (Reader::Text(reader), _) => reader.is_before_a_grid(&self.sheet),
+            (Reader::Array(reader), Reader::Array(resumed)) => reader.is_before_a_grid(resumed),
+            _ => false,
+        }
+    }
+}

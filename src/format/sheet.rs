@@ -1,0 +1,165 @@
+//! The grid being read.
+
+use super::{Flaw, Halt, Place, Sink};
+use crate::alphabet::Cell;
+use crate::error::counted;
+use crate::grid::Position;
+use crate::map::Map;
+
+/// The most cells in a row.
+pub(super) const MAX_COLS: usize = 1 << 26;
+
+/// How a text row's cells are set apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Style {
+    #[default]
+    SideBySide,
+    Blanks,
+    Commas,
+    Semicolons,
+}
+
+#[derive(Default)]
+pub(crate) struct Sheet {
+    /// The rows that have not been handed on. The width is 0 until it is known.
+    pub map: Map,
+    /// Rows that were handed on in bands and are no longer here.
+    pub rows_handed_on: usize,
+    /// Start marks seen, up to 2.
+    pub starts: u8,
+    /// Where the grid begins.
+    pub place: Place,
+    /// Whether this is only the end, or the middle, of a grid that began in an earlier piece.
+    pub is_fragment: bool,
+    pub(super) is_open: bool,
+    /// The rows that the header promises; 0 without a header.
+    pub(super) promised_rows: usize,
+    pub(super) style: Style,
+}
+
+impl Sheet {
+    pub(super) fn fragment() -> Self {
+        Self { is_fragment: true, is_open: true, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> usize {
+        self.rows_handed_on + self.map.grid.rows()
+    }
+
+    #[inline(always)]
+    pub fn cols(&self) -> usize {
+        self.map.grid.cols()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Begins a grid; a size that is not known yet is 0.
+    #[inline(always)]
+    pub(super) fn open(&mut self, place: Place, rows: usize, cols: usize) {
+        self.map.grid.restart(cols);
+        self.map.targets.clear();
+        self.map.start = (0, 0);
+        (self.place, self.promised_rows, self.rows_handed_on, self.starts) = (place, rows, 0, 0);
+        (self.is_open, self.is_fragment) = (true, false);
+    }
+
+    #[inline(always)]
+    pub(super) fn close(&mut self, sink: &mut impl Sink) -> Result<(), Halt> {
+        self.is_open = false;
+        sink.grid(self)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.rows() == self.promised_rows
+    }
+
+    /// Forgets the rows here, once the caller has summarised them.
+    pub fn hand_on(&mut self) {
+        self.rows_handed_on = self.rows();
+        self.map.grid.restart(self.cols());
+    }
+
+    /// Notes a start or a target. Doing so twice for one cell changes nothing.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, cell: Cell, at: Position) {
+        if cell == Cell::Target {
+            self.map.targets.add(at, self.map.grid.cols());
+        } else if self.starts == 0 {
+            (self.starts, self.map.start) = (1, at);
+        } else if self.map.start != at {
+            self.starts = 2;
+        }
+    }
+
+    /// Adds a row of the right width, or a first row, which ends at `place`.
+    pub(super) fn push_row(&mut self, cells: &[Cell], place: Place, max_cells: u64) -> Result<(), Flaw> {
+        if self.rows() == 0 {
+            // The shortcut may have left marks from a try at another width.
+            self.map.grid.restart(cells.len());
+            self.map.targets.clear();
+            self.starts = 0;
+        }
+        if (self.rows() as u64 + 1).saturating_mul(cells.len() as u64) > max_cells {
+            return Err(too_many_cells(place, max_cells));
+        }
+        let row = self.map.grid.rows();
+        self.map.grid.grow(1);
+        for (word, cells) in self.map.grid.row_mut(row).iter_mut().zip(cells.chunks(64)) {
+            *word = cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Set));
+        }
+        for (col, &cell) in cells.iter().enumerate() {
+            if matches!(cell, Cell::Target | Cell::Start) {
+                self.mark(cell, (row, col));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether reading on from here would have given the fragment's rows, and ended with them if
+    /// and only if it `has_ended`.
+    pub(super) fn can_take(&self, fragment: &Self, has_ended: bool, max_cells: u64) -> bool {
+        let rows = self.rows() + fragment.rows();
+        if fragment.rows() == 0 {
+            // Only a grid without a header can end with no more rows.
+            return has_ended && (!self.is_open || self.promised_rows == 0);
+        }
+        let has_room = match self.promised_rows {
+            0 => (rows as u64).saturating_mul(self.cols() as u64) <= max_cells,
+            promised => rows == promised || (rows < promised && !has_ended),
+        };
+        self.is_open
+            && has_room
+            && self.cols() == fragment.cols()
+            && (self.rows() == 0 || self.style == fragment.style)
+    }
+
+    pub(super) fn extend(&mut self, fragment: &Self) {
+        if fragment.rows() == 0 {
+            return;
+        }
+        let above = self.map.grid.rows();
+        self.style = fragment.style;
+        self.rows_handed_on += fragment.rows_handed_on;
+        self.map.grid.append(fragment.map.grid.words());
+        for (row, col) in fragment.map.targets() {
+            self.mark(Cell::Target, (above + row, col));
+        }
+        if fragment.starts > 0 {
+            self.mark(Cell::Start, (above + fragment.map.start.0, fragment.map.start.1));
+            self.starts = self.starts.max(fragment.starts);
+        }
+    }
+}
+
+pub(super) fn too_many_cells(place: Place, max_cells: u64) -> Flaw {
+    Flaw::new(place, format!("the grid has more than {}", counted(max_cells, "cell")))
+        .hint("--max-cells raises this limit")
+}
+
+pub(super) fn row_too_long(place: Place) -> Flaw {
+    Flaw::new(place, format!("a row may have at most {MAX_COLS} cells"))
+}

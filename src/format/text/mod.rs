@@ -1,0 +1,269 @@
+//! The text format: one row a line, under a header or between blank lines.
+//!
+//! This file splits bytes into lines. [`grammar`] says what a line means, [`row`] finds a row's
+//! cells, and [`shortcut`] takes regular lines in bulk.
+
+mod grammar;
+mod row;
+mod shortcut;
+
+use std::ops::Range;
+
+use super::sheet::{MAX_COLS, Sheet, Style, row_too_long};
+use super::token::{is_line_end, number, trim, words};
+use super::vector::{Gap, Layout, Unusual};
+use super::{Context, Flaw, Halt, Place, Remark, Sink, View};
+use crate::alphabet::{Alphabet, Cell};
+use crate::rules::Header;
+
+/// The most bytes in a line: the longest row, with `, ` between its cells and room to spare.
+const MAX_LINE: usize = 4 * MAX_COLS;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Reading,
+    /// Looking for the next grid after a bad one.
+    Skipping,
+    /// The terminator has been read.
+    Ended,
+}
+
+#[derive(Clone)]
+pub(super) struct TextReader {
+    header: Header,
+    phase: Phase,
+    /// The start of the line being read.
+    place: Place,
+    /// That line so far, if it began in an earlier piece.
+    partial: Vec<u8>,
+    /// Carriage returns just read. A line feed makes them all one line end; else each is one.
+    returns: u64,
+    /// Whether the input's first line may have been a row and not a header.
+    first_header_is_doubtful: bool,
+    /// Without headers, until a grid shows its background, spaces might be that background.
+    spaces_are_doubtful: bool,
+    /// The open grid's first space that could be a cell.
+    doubtful_space: Option<Place>,
+    cells: Vec<Cell>,
+    layout: Option<Box<Layout>>,
+    layout_style: Style,
+    line_end: Gap,
+    unusual: Vec<Unusual>,
+}
+
+impl TextReader {
+    pub fn new(context: &Context, header: Header, place: Place) -> Self {
+        let alphabet = &context.alphabet;
+        Self {
+            first_header_is_doubtful: context.rules.header.is_none() && header != Header::None,
+            spaces_are_doubtful: header == Header::None && alphabet.others().is_some() && !alphabet.names(' '),
+            ..Self::blank(header, place)
+        }
+    }
+
+    fn blank(header: Header, place: Place) -> Self {
+        Self {
+            header,
+            phase: Phase::Reading,
+            place,
+            partial: Vec::new(),
+            returns: 0,
+            first_header_is_doubtful: false,
+            spaces_are_doubtful: false,
+            doubtful_space: None,
+            cells: Vec::new(),
+            layout: None,
+            layout_style: Style::SideBySide,
+            line_end: Gap::UNKNOWN,
+            unusual: Vec::new(),
+        }
+    }
+
+    pub fn feed(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        view: View,
+        range: Range<usize>,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
+        let (bytes, mut at) = (view.bytes, range.start);
+        loop {
+            if self.returns > 0 {
+                match bytes.get(at) {
+                    Some(&byte) if !is_line_end(byte) => self.end_returns(context, sheet, sink)?,
+                    Some(&byte) if at < range.end => {
+                        self.returns = if byte == b'\r' { self.returns + 1 } else { 0 };
+                        at += 1;
+                        self.place = Place::line_at(view.offset + at as u64, self.place.line);
+                        continue;
+                    }
+                    _ => return Ok(()),
+                }
+            }
+            if self.partial.is_empty() && self.phase == Phase::Reading {
+                let before = at;
+                at = self.shortcut(context, sheet, view, at..range.end, sink)?;
+                if at > before && bytes[at - 1] == b'\r' {
+                    self.returns = 1;
+                    continue;
+                }
+            }
+            let rest = &bytes[at..range.end];
+            let Some(length) = memchr::memchr2(b'\n', b'\r', rest) else {
+                return self.hold(rest, sheet, sink);
+            };
+            if self.partial.is_empty() {
+                self.line(context, sheet, &rest[..length], line_end(&rest[length..]), sink)?;
+            } else {
+                self.hold(&rest[..length], sheet, sink)?;
+                let line = std::mem::take(&mut self.partial);
+                self.line(context, sheet, &line, line_end(&rest[length..]), sink)?;
+            }
+            self.returns = u64::from(rest[length] == b'\r');
+            at += length + 1;
+            self.place = Place::line_at(view.offset + at as u64, self.place.line + 1);
+        }
+    }
+
+    /// No line feed follows the carriage returns, so all but the first ended a blank line.
+    fn end_returns(&mut self, context: &mut Context, sheet: &mut Sheet, sink: &mut impl Sink) -> Result<(), Halt> {
+        let blank_lines = std::mem::take(&mut self.returns).saturating_sub(1);
+        self.place.line += blank_lines;
+        if blank_lines > 0 { self.line(context, sheet, b"", b"", sink) } else { Ok(()) }
+    }
+
+    /// Keeps part of a line until its end arrives.
+    fn hold(&mut self, bytes: &[u8], sheet: &Sheet, sink: &mut impl Sink) -> Result<(), Halt> {
+        let before = self.partial.len();
+        self.partial.extend_from_slice(bytes);
+        let passes = |limit: usize| before <= limit && self.partial.len() > limit;
+        if self.phase == Phase::Ended && passes(1 << 16) && !trim(&self.partial, true).0.is_empty() {
+            sink.remark(Remark::DataAfterTerminator(self.place));
+            return Err(Halt);
+        }
+        let is_one_token = |line: &[u8]| line.iter().all(|byte| byte.is_ascii() && !b" \t,;".contains(byte));
+        let flaw = if passes(MAX_COLS + 8) && is_one_token(&self.partial[8..=MAX_COLS + 8]) {
+            row_too_long(self.place)
+        } else if passes(MAX_LINE) {
+            Flaw::new(self.place, format!("a line may have at most {MAX_LINE} bytes"))
+        } else {
+            return Ok(());
+        };
+        if sheet.is_open || self.phase == Phase::Reading {
+            sink.flaw(Flaw { is_exact: false, ..flaw })?;
+        }
+        sink.remark(Remark::LostTheThread);
+        Err(Halt)
+    }
+
+    pub fn finish(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        length: u64,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
+        self.end_returns(context, sheet, sink)?;
+        let line = std::mem::take(&mut self.partial);
+        if !line.is_empty() {
+            self.line(context, sheet, &line, b"", sink)?;
+        }
+        self.end_of_input(context, sheet, Place { offset: length, ..self.place }, sink)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        !self.spaces_are_doubtful && !self.first_header_is_doubtful
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.phase == Phase::Ended
+    }
+
+    pub fn line_number(&self) -> u64 {
+        self.place.line
+    }
+
+    pub fn guess(&self, offset: u64) -> Self {
+        Self {
+            layout: self.layout.clone(),
+            layout_style: self.layout_style,
+            line_end: self.line_end,
+            ..Self::blank(self.header, Place::line_at(offset, 0))
+        }
+    }
+
+    pub fn is_at_a_cut(&self) -> bool {
+        self.phase == Phase::Reading && self.partial.is_empty() && self.returns == 0
+    }
+
+    pub fn follow(&mut self, lines: u64) {
+        self.place.line += lines;
+    }
+
+    pub fn next_grid(&self, alphabet: &Alphabet, bytes: &[u8], from: usize) -> Option<usize> {
+        let has_headers = self.header != Header::None;
+        if has_headers && ('0'..='9').any(|digit| alphabet.names(digit)) {
+            return None;
+        }
+        // The line that holds `from - 1` is passed over, since it may be only the end of one.
+        let mut at = from.saturating_sub(1);
+        let (mut is_whole, mut follows_a_blank_line) = (false, false);
+        while at < bytes.len() {
+            let rest = &bytes[at..];
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let text = trim(&rest[..length], has_headers || !alphabet.names(' ')).0;
+            let begins_a_grid = match has_headers {
+                true => header_numbers(text).is_some(),
+                false => follows_a_blank_line && !text.is_empty(),
+            };
+            if is_whole && begins_a_grid {
+                return Some(at);
+            }
+            (follows_a_blank_line, is_whole) = (is_whole && text.is_empty(), true);
+            let returns = rest[length..].iter().take_while(|&&byte| byte == b'\r').count();
+            let has_line_feed = rest.get(length + returns) == Some(&b'\n');
+            follows_a_blank_line |= returns > 1 && !has_line_feed;
+            at += length + returns + usize::from(has_line_feed);
+        }
+        Some(bytes.len())
+    }
+
+    pub fn is_before_a_grid(&self, sheet: &Sheet) -> bool {
+        self.is_at_a_cut() && !sheet.is_open
+    }
+}
+
+/// The line end that `bytes` begin with; nothing if more may come.
+fn line_end(bytes: &[u8]) -> &[u8] {
+    match bytes {
+        [b'\r', b'\r', b'\n', ..] => &bytes[..3],
+        [b'\r', b'\n', ..] => &bytes[..2],
+        [b'\r'] | [b'\r', b'\r', ..] => &[],
+        _ => &bytes[..1],
+    }
+}
+
+/// The start of the line after the first one that is not blank, so that a grid without a header
+/// is still open there.
+pub(super) fn cut(bytes: &[u8]) -> Option<usize> {
+    let visible = bytes.iter().position(|byte| !byte.is_ascii_whitespace())?;
+    let end = visible + memchr::memchr2(b'\n', b'\r', &bytes[visible..])?;
+    let returns = bytes[end..].iter().position(|&byte| byte != b'\r')?;
+    Some(end + returns + usize::from(bytes[end + returns] == b'\n'))
+}
+
+/// The numbers of a trimmed line that is a header or a terminator.
+pub(super) fn header_numbers(text: &[u8]) -> Option<(u64, u64)> {
+    if text == b"0" {
+        return Some((0, 0));
+    }
+    let mut words = words(text, true).map(|(_, word)| number(word));
+    let numbers = (words.next()??, words.next()??);
+    words.next().is_none().then_some(numbers)
+}
+
+/// Whether a trimmed line is a Markdown fence.
+pub(super) fn is_fence(text: &[u8], alphabet: &Alphabet) -> bool {
+    (text.starts_with(b"```") && !alphabet.names('`')) || (text.starts_with(b"~~~") && alphabet.meaning('~').is_none())
+}

@@ -1,0 +1,152 @@
+//! Taking regular headers, rows and blank lines in bulk. It stops, at the start of a line, before
+//! anything that needs the grammar.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+use fearless_simd_macros::simd;
+
+use super::TextReader;
+use crate::format::sheet::{MAX_COLS, Sheet, Style};
+use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
+use crate::format::{Context, Halt, Place, Sink, View};
+use crate::rules::Header;
+
+/// Bytes in which a header's numbers must end; more than eight digits are left to the grammar.
+const HEADER_WINDOW: usize = 32;
+
+struct Lines<'a> {
+    layout: &'a Layout,
+    style: Style,
+    line_end: &'a Gap,
+    header: Header,
+    max_cells: u64,
+    view: View<'a>,
+    end: usize,
+    unusual: &'a mut Vec<Unusual>,
+    at: usize,
+    line: u64,
+    newcomers: [u8; 2],
+}
+
+impl TextReader {
+    /// Returns the offset in the view up to which it has read.
+    pub(super) fn shortcut(
+        &mut self,
+        context: &Context,
+        sheet: &mut Sheet,
+        view: View,
+        range: Range<usize>,
+        sink: &mut impl Sink,
+    ) -> Result<usize, Halt> {
+        let (Some(level), Some(layout)) = (context.level, &mut self.layout) else { return Ok(range.start) };
+        let mut lines = Lines {
+            layout,
+            style: self.layout_style,
+            line_end: &self.line_end,
+            header: self.header,
+            max_cells: context.rules.max_cells,
+            view,
+            end: range.end,
+            unusual: &mut self.unusual,
+            at: range.start,
+            line: self.place.line,
+            newcomers: [0; 2],
+        };
+        let outcome = dispatch_stride!(level, lines.layout, take(&mut lines, sheet, sink));
+        let Lines { at, line, newcomers, .. } = lines;
+        layout.welcome(newcomers);
+        if at > range.start {
+            self.place = Place::line_at(view.offset + at as u64, line);
+        }
+        outcome.map(|()| at)
+    }
+}
+
+#[simd]
+fn take<S: Simd, const STRIDE: usize>(
+    simd: S,
+    lines: &mut Lines,
+    sheet: &mut Sheet,
+    sink: &mut impl Sink,
+) -> Result<(), Halt> {
+    let Lines { layout, line_end, header, max_cells, view, mut at, mut line, .. } = *lines;
+    let mut reader = RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lines.end, lines.unusual);
+    let (bytes, end) = (view.bytes, reader.end);
+    // After a lone carriage return, another may belong to the same line end.
+    let takes_blank_lines = line_end.bytes().last() == Some(&b'\n');
+    while at < end && reader.newcomers == [0; 2] {
+        let place = Place::line_at(view.offset + at as u64, line);
+        if bytes[at] < b' ' && takes_blank_lines && line_end.begins(&bytes[at..]) && at + line_end.len() <= end {
+            (at, line) = (at + line_end.len(), line + 1);
+            if header == Header::None && sheet.is_open {
+                sheet.close(sink)?;
+            }
+            continue;
+        }
+        if !sheet.is_open && header != Header::None {
+            let Some((first, second, length)) = numbers(&bytes[at..]) else { break };
+            let (rows, cols) = if header == Header::RowsCols { (first, second) } else { (second, first) };
+            let after = at + length + line_end.len();
+            let is_allowed = (1..=max_cells).contains(&(rows * cols)) && cols <= MAX_COLS as u64;
+            if !is_allowed || after > end || !line_end.begins(&bytes[at + length..]) {
+                break;
+            }
+            sheet.open(place, rows as usize, cols as usize);
+            (at, line) = (after, line + 1);
+        }
+        if !layout.lead.begins(&bytes[at..]) {
+            break;
+        }
+        let first = at + layout.lead.len();
+        let is_new = !sheet.is_open;
+        if is_new {
+            let Some(cols) = reader.measure(first) else { break };
+            sheet.open(place, 0, cols);
+        }
+        let (cols, rows_before) = (sheet.cols(), sheet.rows());
+        let style = if cols == 1 { Style::SideBySide } else { lines.style };
+        let suits = cols > 0 && cols <= layout.most_cols() && (rows_before == 0 || sheet.style == style);
+        let (rows, after) = match sheet.promised_rows {
+            _ if !suits => (0, at),
+            0 => reader.read(first, (max_cells / cols as u64) as usize - rows_before, sheet),
+            promised => reader.read(first, promised - rows_before, sheet),
+        };
+        if rows == 0 {
+            sheet.is_open = !is_new;
+            break;
+        }
+        (at, line, sheet.style) = (after, line + rows as u64, style);
+        if sheet.is_full() {
+            sheet.close(sink)?;
+        }
+    }
+    (lines.at, lines.line, lines.newcomers) = (at, line, reader.newcomers);
+    Ok(())
+}
+
+/// The two numbers that `bytes` begin with, and the length up to the end of the blanks after them.
+#[inline(always)]
+fn numbers(bytes: &[u8]) -> Option<(u64, u64, usize)> {
+    let window = bytes.first_chunk::<HEADER_WINDOW>()?;
+    if let [first @ b'0'..=b'9', b' ', second @ b'0'..=b'9', b'\n' | b'\r', ..] = *window {
+        return Some((u64::from(first - b'0'), u64::from(second - b'0'), 3));
+    }
+    let mut at = 0;
+    let skip_blanks = |at: &mut usize| {
+        while matches!(window.get(*at), Some(b' ' | b'\t')) {
+            *at += 1;
+        }
+    };
+    let mut number = || {
+        skip_blanks(&mut at);
+        let (start, mut value) = (at, 0u64);
+        while let Some(digit @ b'0'..=b'9') = window.get(at) {
+            (value, at) = (value.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), at + 1);
+        }
+        (1..=8).contains(&(at - start)).then_some(value)
+    };
+    let (first, second) = (number()?, number()?);
+    skip_blanks(&mut at);
+    Some((first, second, at))
+}
