@@ -5,6 +5,7 @@
 pub mod cli;
 
 mod alphabet;
+mod batch;
 mod count;
 mod error;
 mod format;
@@ -16,6 +17,7 @@ mod ordered;
 mod path;
 mod problem;
 mod rules;
+mod run;
 #[cfg(test)]
 mod samples;
 mod simd;
@@ -34,10 +36,13 @@ mod process;
 #[cfg(feature = "cli")]
 mod stress;
 
+pub use batch::{Answer, Batch, Summary};
+pub use count::DepositCounter;
 pub use error::{Error, Fault};
 pub use grid::{Connectivity, Grid};
+pub use io::Input;
 pub use map::Map;
-pub use count::DepositCounter;
 pub use path::PathFinder;
 pub use problem::Problem;
 pub use rules::{Format, Header};
+pub use run::Notice;

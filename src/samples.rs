@@ -66,8 +66,9 @@ pub fn marked(rng: &mut Rng, grid: Grid) -> Map {
 pub fn all_up_to_4x4() -> impl Iterator<Item = Grid> {
     let sizes = (1..=4).flat_map(|rows| (1..=4).map(move |cols| (rows, cols)));
     sizes.flat_map(|(rows, cols)| {
-        (0..1u32 << (rows * cols))
-            .map(move |bits| Grid::from_fn(rows, cols, |row, col| bits >> (row * cols + col) & 1 == 1))
+        (0..1u32 << (rows * cols)).map(move |bits| {
+            Grid::from_fn(rows, cols, |row, col| bits >> (row * cols + col) & 1 == 1)
+        })
     })
 }
 

@@ -61,12 +61,14 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// The options that only `problem` takes.
-    pub fn only_for(problem: Problem) -> &'static [&'static str] {
-        match problem {
-            Problem::Count => &["filled", "empty"],
-            Problem::Path => &["wall", "open", "target", "start", "from", "to"],
-        }
+    /// For a command that solves one problem: hides the options of the other.
+    pub fn hide_foreign(argument: clap::Arg, problem: Problem) -> clap::Arg {
+        let foreign: &[&str] = match problem {
+            Problem::Count => &["wall", "open", "target", "start", "from", "to"],
+            Problem::Path => &["filled", "empty"],
+        };
+        let is_foreign = foreign.contains(&argument.get_id().as_str());
+        argument.hide(is_foreign)
     }
 
     pub fn rules(&self, problem: Problem) -> Result<Rules, Failure> {

@@ -62,7 +62,12 @@ fn strip<const DIAGONAL: bool>(words: &[u64], stride: usize) -> (&[u64], &[u64])
 impl Labeller {
     /// The number of deposits in rows of `stride` words.
     #[inline(always)]
-    pub fn label<S: Simd, const DIAGONAL: bool>(&mut self, simd: S, words: &[u64], stride: usize) -> u64 {
+    pub fn label<S: Simd, const DIAGONAL: bool>(
+        &mut self,
+        simd: S,
+        words: &[u64],
+        stride: usize,
+    ) -> u64 {
         if words.is_empty() {
             return 0;
         }
@@ -76,7 +81,12 @@ impl Labeller {
 
     /// After [`Self::label`] on the same rows: which runs of the top and bottom row belong together.
     #[inline(always)]
-    pub fn describe_edges<const DIAGONAL: bool>(&mut self, words: &[u64], stride: usize, band: &mut Band) {
+    pub fn describe_edges<const DIAGONAL: bool>(
+        &mut self,
+        words: &[u64],
+        stride: usize,
+        band: &mut Band,
+    ) {
         let strip_words = stride << u32::from(DIAGONAL);
         let last_strip = &words[(words.len() - 1) / strip_words * strip_words..];
         let (top, under_top) = strip::<DIAGONAL>(words, stride);
@@ -136,7 +146,8 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
 ) -> u64 {
     let stride = if STRIDE == 0 { stride } else { STRIDE };
     let strip_words = stride << u32::from(DIAGONAL);
-    let (mut runs, mut upper_runs, mut copies, mut merge_count): (Label, Label, u32, usize) = (0, 0, 0, 0);
+    let (mut runs, mut upper_runs, mut copies, mut merge_count): (Label, Label, u32, usize) =
+        (0, 0, 0, 0);
 
     labeller.reserve(0, 0, stride);
     labeller.before_last_strip = 0;
@@ -174,7 +185,8 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
             loop {
                 // Two at a time, needed or not: spare entries are overwritten or ignored.
                 for pair in &mut merges[slot..slot + 2] {
-                    *pair = [upper_runs + rank(upper_starts, merging), runs + rank(starts, merging)];
+                    *pair =
+                        [upper_runs + rank(upper_starts, merging), runs + rank(starts, merging)];
                     merging &= merging.wrapping_sub(1);
                 }
                 slot += 2;

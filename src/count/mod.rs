@@ -76,7 +76,13 @@ impl DepositCounter {
     }
 
     #[inline(always)]
-    fn label<S: Simd>(&mut self, simd: S, words: &[u64], stride: usize, band: Option<&mut Band>) -> u64 {
+    fn label<S: Simd>(
+        &mut self,
+        simd: S,
+        words: &[u64],
+        stride: usize,
+        band: Option<&mut Band>,
+    ) -> u64 {
         match self.connectivity {
             Connectivity::Four => self.label_as::<S, false>(simd, words, stride, band),
             Connectivity::Eight => self.label_as::<S, true>(simd, words, stride, band),

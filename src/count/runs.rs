@@ -34,7 +34,8 @@ impl Contacts {
             return self.upper.starts(upper & lower);
         }
         let (after_upper, after_lower) = (self.upper.after_set(upper), self.lower.after_set(lower));
-        (upper & !after_upper & (lower | after_lower)) | (lower & !after_lower & (upper | after_upper))
+        (upper & !after_upper & (lower | after_lower))
+            | (lower & !after_lower & (upper | after_upper))
     }
 }
 

@@ -30,7 +30,14 @@ pub(crate) struct Band {
 impl Band {
     pub(super) fn new(connectivity: Connectivity, level: Level) -> Self {
         let diagonal = connectivity == Connectivity::Eight;
-        Self { diagonal, level, deposits: 0, top: Edge::default(), bottom: Edge::default(), labels: 0 }
+        Self {
+            diagonal,
+            level,
+            deposits: 0,
+            top: Edge::default(),
+            bottom: Edge::default(),
+            labels: 0,
+        }
     }
 }
 
@@ -62,7 +69,8 @@ impl Tally {
             let (upper_starts, lower_starts) = (above.starts(upper), below.starts(lower));
             let mut contacts = between.next(upper, lower, band.diagonal);
             while contacts != 0 {
-                let old = self.bottom.labels[(upper_runs + rank(upper_starts, contacts) - 1) as usize];
+                let old =
+                    self.bottom.labels[(upper_runs + rank(upper_starts, contacts) - 1) as usize];
                 let new = band.top.labels[(lower_runs + rank(lower_starts, contacts) - 1) as usize];
                 self.deposits -= u64::from(union(&mut parents, band.labels + old, new));
                 contacts &= contacts - 1;

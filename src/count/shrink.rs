@@ -102,7 +102,8 @@ fn worthwhile_passes(words: &[u64], stride: usize) -> usize {
     }
     let sample = &words[words.len() / 2..][..SAMPLE_ROWS * stride];
     let runs: u32 = sample.iter().map(|word| (word & !(word << 1)).count_ones()).sum();
-    static K: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("K").map_or(6, |k| k.parse().unwrap()));
+    static K: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::env::var("K").map_or(6, |k| k.parse().unwrap()));
     if runs as usize > 3 * sample.len() { *K } else { 0 }
 }
 

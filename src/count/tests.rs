@@ -6,14 +6,22 @@ use crate::simd;
 
 fn assert_agrees(grids: impl IntoIterator<Item = Grid>) {
     let counters = |connectivity| -> Vec<_> {
-        simd::levels().into_iter().map(|level| DepositCounter::at_level(connectivity, level)).collect()
+        simd::levels()
+            .into_iter()
+            .map(|level| DepositCounter::at_level(connectivity, level))
+            .collect()
     };
     let mut all = CONNECTIVITIES.map(counters);
     for grid in grids {
         for counters in &mut all {
             let expected = reference::count(&grid, counters[0].connectivity);
             for counter in counters {
-                assert_eq!(counter.count(&grid), expected, "{counter:?} {:?} {grid:?}", counter.level);
+                assert_eq!(
+                    counter.count(&grid),
+                    expected,
+                    "{counter:?} {:?} {grid:?}",
+                    counter.level
+                );
             }
         }
     }
@@ -60,8 +68,10 @@ fn bands_cut_anywhere_add_up() {
     for _ in 0..1500 {
         let (rows, cols) = (rng.usize(1..90), rng.choice(samples::WIDTHS).unwrap());
         let grid = samples::any(rng, rows, cols);
-        let (connectivity, level) = (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
-        let (mut counter, mut tally) = (DepositCounter::at_level(connectivity, level), Tally::default());
+        let (connectivity, level) =
+            (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
+        let (mut counter, mut tally) =
+            (DepositCounter::at_level(connectivity, level), Tally::default());
         for words in grid.words().chunks(rng.usize(1..40) * grid.stride()) {
             let mut piece = Grid::new(0, cols);
             piece.append(words);

@@ -8,7 +8,11 @@ use crate::lanes::{LANES, Lanes};
 
 /// Each lane's number of deposits. No grid has more than `rows` rows. Leaves the lanes clear.
 #[simd]
-pub(crate) fn count<S: Simd, const DIAGONAL: bool>(simd: S, oil: &mut Lanes, rows: usize) -> [u16; LANES] {
+pub(crate) fn count<S: Simd, const DIAGONAL: bool>(
+    simd: S,
+    oil: &mut Lanes,
+    rows: usize,
+) -> [u16; LANES] {
     let nothing = u16x16::splat(simd, 0);
     let rows = rows.next_multiple_of(2).min(LANES);
     let mut deposits = nothing;

@@ -56,10 +56,16 @@ impl Flaw {
 
     /// `token` stands where a cell should.
     #[cold]
-    pub(super) fn no_cell(place: Place, token: &[u8], alphabet: &Alphabet, problem: Problem) -> Self {
+    pub(super) fn no_cell(
+        place: Place,
+        token: &[u8],
+        alphabet: &Alphabet,
+        problem: Problem,
+    ) -> Self {
         let shown = quoted(token);
         let Ok(text) = str::from_utf8(token) else {
-            return Self::new(place, format!("{shown} is not UTF-8 text")).hint("save the file as UTF-8");
+            return Self::new(place, format!("{shown} is not UTF-8 text"))
+                .hint("save the file as UTF-8");
         };
         if text.contains('\0') {
             return Self::new(place, format!("{shown} is not a cell"))
@@ -70,11 +76,14 @@ impl Flaw {
                 .hint("in NumPy, print the array's tolist()");
         }
         if text.chars().count() > 1 {
-            let cause = format!("{shown} is not a cell: a cell is one character, or a number equal to one digit");
+            let cause = format!(
+                "{shown} is not a cell: a cell is one character, or a number equal to one digit"
+            );
             return Self::new(place, cause);
         }
         let kinds = [Cell::Set, Cell::Clear, Cell::Target, Cell::Start];
-        let mut known: Vec<char> = kinds.iter().flat_map(|&cell| alphabet.characters(cell)).collect();
+        let mut known: Vec<char> =
+            kinds.iter().flat_map(|&cell| alphabet.characters(cell)).collect();
         known.sort_unstable();
         let known: Vec<String> = known.iter().map(|known| format!("'{known}'")).collect();
         let cause = match alphabet.others() {

@@ -29,7 +29,7 @@ pub(crate) use sheet::Sheet;
 use text::TextReader;
 
 /// Part of an input, and where it lies in the whole.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct View<'a> {
     pub bytes: &'a [u8],
     pub offset: u64,
@@ -50,7 +50,9 @@ pub(crate) trait Sink {
 /// Something that the user should know, though it is no fault of a grid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remark {
-    TitleSkipped { line: u64 },
+    TitleSkipped {
+        line: u64,
+    },
     DataAfterTerminator(Place),
     /// After a bad grid, there is no telling where the next one begins.
     LostTheThread,
@@ -104,14 +106,20 @@ macro_rules! with_reader {
 
 impl<'a> Parser<'a> {
     pub fn new(rules: &'a Rules, level: Option<Level>) -> Self {
-        let context = Context { rules, alphabet: rules.alphabet.clone(), has_seen_a_cell: false, level };
+        let context =
+            Context { rules, alphabet: rules.alphabet.clone(), has_seen_a_cell: false, level };
         let reader = Reader::Undecided(Vec::new(), Place::START);
         Self { context, reader, sheet: Sheet::default(), announced: None }
     }
 
     /// Reads `range` of the view, which follows what was fed before. Bytes beyond the range are
     /// never taken, but the vector code needs some to be there.
-    pub fn feed(&mut self, view: View, range: Range<usize>, sink: &mut impl Sink) -> Result<(), Halt> {
+    pub fn feed(
+        &mut self,
+        view: View,
+        range: Range<usize>,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
         let mut range = range;
         while let Reader::Undecided(held, _) = &mut self.reader {
             if range.is_empty() {
@@ -156,7 +164,9 @@ impl<'a> Parser<'a> {
         let (held, offset) = (std::mem::take(held), place.offset);
         self.announced = opening.announced;
         self.reader = match opening.format {
-            Format::Text => Reader::Text(TextReader::new(&self.context, opening.header, opening.place)),
+            Format::Text => {
+                Reader::Text(TextReader::new(&self.context, opening.header, opening.place))
+            }
             Format::Array => Reader::Array(ArrayReader::new(opening.place)),
         };
         let range = (opening.place.offset - offset) as usize..held.len();
@@ -167,6 +177,11 @@ impl<'a> Parser<'a> {
     pub fn is_settled(&self) -> bool {
         self.context.has_seen_a_cell
             && with_reader!(&self.reader, reader => reader.is_settled(), else false)
+    }
+
+    /// The line being read.
+    pub fn line_number(&self) -> u64 {
+        with_reader!(&self.reader, reader => reader.line_number(), else 1)
     }
 
     /// Whether a terminator has been read.
@@ -211,10 +226,15 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes over the state of a parser whose guess is [confirmed](Self::confirms). The grid that
-    /// was open here goes to the sink if it ends. Returns what to add to `later`'s line numbers.
-    pub fn adopt(&mut self, later: Self, head: Option<Sheet>, sink: &mut impl Sink) -> Result<u64, Halt> {
+    /// was open here goes to the sink if it ends.
+    pub fn adopt(
+        &mut self,
+        later: Self,
+        head: Option<Sheet>,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
         let Self { mut reader, mut sheet, .. } = later;
-        let lines = with_reader!(&self.reader, reader => reader.line_number(), else 0);
+        let lines = self.line_number();
         match (&mut reader, &self.reader) {
             (Reader::Text(later), _) => later.follow(lines),
             (Reader::Array(later), Reader::Array(earlier)) => later.follow(earlier),
@@ -231,18 +251,19 @@ impl<'a> Parser<'a> {
             sheet.place.line += lines;
             self.sheet = sheet;
         }
-        Ok(lines)
+        Ok(())
     }
 
-    /// The offset of the first grid that begins in `bytes` at `from` or later, or their length if
-    /// there is none. `None` if this input's grids cannot be recognised from the middle.
-    pub fn next_grid(&self, bytes: &[u8], from: usize) -> Option<usize> {
+    /// Whether this input's grids can be recognised from the middle.
+    pub fn can_find_grids(&self) -> bool {
+        !matches!(&self.reader, Reader::Text(reader) if reader.rows_may_look_like_headers(&self.context))
+    }
+
+    /// The first offset in `range` at which a grid seems to begin. That depends on the offset
+    /// alone, and not on the range.
+    pub fn next_grid(&self, bytes: &[u8], range: Range<usize>) -> Option<usize> {
         let alphabet = &self.context.alphabet;
-        match &self.reader {
-            Reader::Text(reader) => reader.next_grid(alphabet, bytes, from),
-            Reader::Array(reader) => Some(reader.next_grid(alphabet, bytes, from)),
-            Reader::Undecided(..) => None,
-        }
+        with_reader!(&self.reader, reader => reader.next_grid(alphabet, bytes, range), else None)
     }
 
     /// A parser for the grids from `offset` on, which [`Self::next_grid`] gave.

@@ -91,7 +91,8 @@ impl<'a> Lines<'a> {
 /// `bytes` begin at `place`, and are the whole input if `is_all`.
 pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -> Verdict {
     let alphabet = &rules.alphabet;
-    let mut lines = Lines { bytes, place, is_all, alphabet, blanks_are_rows: false, has_seen_a_fence: false };
+    let mut lines =
+        Lines { bytes, place, is_all, alphabet, blanks_are_rows: false, has_seen_a_fence: false };
     let is_too_long = bytes.len() > LONGEST_PREAMBLE;
     // Rows of blank cells above the first visible line belong to a grid that has no header.
     let first_row = Lines { blanks_are_rows: alphabet.names(' '), ..lines }.next();
@@ -118,10 +119,16 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
     match look_for_a_start(first, &mut lines, rules) {
         Ok(Some(verdict)) => verdict,
         Err(NeedMore) if !is_too_long => Verdict::NeedMore,
-        _ if bare.format == Format::Text && rules.header.is_none() && is_odd_header(first.text, alphabet) => {
+        _ if bare.format == Format::Text
+            && rules.header.is_none()
+            && is_odd_header(first.text, alphabet) =>
+        {
             Verdict::Bad(
-                Flaw::new(first.place, "this line is neither a header (two numbers) nor like a row")
-                    .hint("if it is a row, say --header none"),
+                Flaw::new(
+                    first.place,
+                    "this line is neither a header (two numbers) nor like a row",
+                )
+                .hint("if it is a row, say --header none"),
             )
         }
         _ => Verdict::Found(bare),
@@ -129,10 +136,15 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
 }
 
 /// Looks past titles for a header, a count or an array. `None` if the first line must be a row.
-fn look_for_a_start(first: Line, lines: &mut Lines, rules: &Rules) -> Result<Option<Verdict>, NeedMore> {
+fn look_for_a_start(
+    first: Line,
+    lines: &mut Lines,
+    rules: &Rules,
+) -> Result<Option<Verdict>, NeedMore> {
     let alphabet = &rules.alphabet;
     let may_be_array = rules.format != Some(Format::Text);
-    let may_have_headers = rules.format != Some(Format::Array) && rules.header != Some(Header::None);
+    let may_have_headers =
+        rules.format != Some(Format::Array) && rules.header != Some(Header::None);
     let format_of = |line: Line| {
         let is_header = may_have_headers && header_numbers(line.text).is_some();
         let is_array = may_be_array && opens_an_array(line.text, alphabet);
@@ -143,17 +155,30 @@ fn look_for_a_start(first: Line, lines: &mut Lines, rules: &Rules) -> Result<Opt
         let found = |format, start: Line, announced| {
             let header = rules.header.unwrap_or(Header::RowsCols);
             // Comments are part of the array format, but titles in text.
-            let title = title.or((format == Format::Text && first.place != line.place).then_some(first.place.line));
-            Ok(Some(Verdict::Found(Opening { format, header, place: start.place, title, announced })))
+            let title = title
+                .or((format == Format::Text && first.place != line.place)
+                    .then_some(first.place.line));
+            Ok(Some(Verdict::Found(Opening {
+                format,
+                header,
+                place: start.place,
+                title,
+                announced,
+            })))
         };
         if let Some(format) = format_of(line) {
             return found(format, line, None);
         }
-        if let Some(count) = plausible_count(line.text).filter(|_| rules.header != Some(Header::None)) {
+        if let Some(count) =
+            plausible_count(line.text).filter(|_| rules.header != Some(Header::None))
+        {
             let Some(next) = lines.next()? else { return Ok(None) };
             return match format_of(next) {
                 Some(format) => found(format, next, Some(count)),
-                None if next.follows_a_blank_line && first.place == line.place && rules.header.is_none() => {
+                None if next.follows_a_blank_line
+                    && first.place == line.place
+                    && rules.header.is_none() =>
+                {
                     let cause = "this number could be the count of grids, or a grid of one row";
                     let hint = "if it is a grid, say --header none; if it is a count, remove it";
                     Ok(Some(Verdict::Bad(Flaw::new(line.place, cause).hint(hint))))
@@ -195,12 +220,15 @@ fn is_all_cells(text: &[u8], alphabet: &Alphabet) -> bool {
 /// Whether a line has a word in it, and is not just a row with a damaged cell or two.
 fn is_prose(text: &[u8], alphabet: &Alphabet) -> bool {
     let is_letter = |character: char| {
-        (character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER) && !alphabet.names(character)
+        (character.is_alphabetic() || character == char::REPLACEMENT_CHARACTER)
+            && !alphabet.names(character)
     };
-    let is_made_of_cells = words(text, true).all(|(_, word)| super::token::cell_character(word).is_some());
+    let is_made_of_cells =
+        words(text, true).all(|(_, word)| super::token::cell_character(word).is_some());
     let text: Vec<char> = String::from_utf8_lossy(text).chars().collect();
     let letters = text.iter().filter(|&&character| is_letter(character)).count();
-    let cells = text.iter().filter(|&&character| character != ' ' && alphabet.names(character)).count();
+    let cells =
+        text.iter().filter(|&&character| character != ' ' && alphabet.names(character)).count();
     text.len() < LONGEST_LINE / 4
         && !is_made_of_cells
         && text.windows(2).any(|pair| is_letter(pair[0]) && is_letter(pair[1]))

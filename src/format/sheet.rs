@@ -96,7 +96,12 @@ impl Sheet {
     }
 
     /// Adds a row of the right width, or a first row, which ends at `place`.
-    pub(super) fn push_row(&mut self, cells: &[Cell], place: Place, max_cells: u64) -> Result<(), Flaw> {
+    pub(super) fn push_row(
+        &mut self,
+        cells: &[Cell],
+        place: Place,
+        max_cells: u64,
+    ) -> Result<(), Flaw> {
         if self.rows() == 0 {
             // The shortcut may have left marks from a try at another width.
             self.map.grid.restart(cells.len());
@@ -109,7 +114,8 @@ impl Sheet {
         let row = self.map.grid.rows();
         self.map.grid.grow(1);
         for (word, cells) in self.map.grid.row_mut(row).iter_mut().zip(cells.chunks(64)) {
-            *word = cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Set));
+            *word =
+                cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Set));
         }
         for (col, &cell) in cells.iter().enumerate() {
             if matches!(cell, Cell::Target | Cell::Start) {

@@ -19,7 +19,9 @@ pub(super) fn blank_length(bytes: &[u8], space_is_blank: bool) -> usize {
     match bytes.first() {
         Some(b' ') => usize::from(space_is_blank),
         Some(b'\t') => 1,
-        Some(0x80..) => WIDE_BLANKS.iter().find(|blank| bytes.starts_with(blank)).map_or(0, |b| b.len()),
+        Some(0x80..) => {
+            WIDE_BLANKS.iter().find(|blank| bytes.starts_with(blank)).map_or(0, |b| b.len())
+        }
         _ => 0,
     }
 }
@@ -61,7 +63,8 @@ pub(super) fn words(text: &[u8], space_is_blank: bool) -> impl Iterator<Item = (
 /// The value of a word of digits, or `u64::MAX` if it is larger.
 pub(super) fn number(word: &[u8]) -> Option<u64> {
     let digit = |value: u64, byte: &u8| {
-        byte.is_ascii_digit().then(|| value.saturating_mul(10).saturating_add(u64::from(byte - b'0')))
+        byte.is_ascii_digit()
+            .then(|| value.saturating_mul(10).saturating_add(u64::from(byte - b'0')))
     };
     word.iter().try_fold(0, digit).filter(|_| !word.is_empty())
 }
@@ -99,7 +102,9 @@ fn adds_nothing(mut tail: &[u8]) -> bool {
     }
     match tail {
         [] => true,
-        [b'e' | b'E', b'+' | b'-', power @ ..] | [b'e' | b'E', power @ ..] => number(power) == Some(0),
+        [b'e' | b'E', b'+' | b'-', power @ ..] | [b'e' | b'E', power @ ..] => {
+            number(power) == Some(0)
+        }
         _ => false,
     }
 }

@@ -38,7 +38,13 @@ pub(super) struct Flood {
 
 impl Flood {
     #[inline(always)]
-    pub fn steps<S: Simd>(&mut self, simd: S, walls: &Grid, start: Position, target: Position) -> Outcome {
+    pub fn steps<S: Simd>(
+        &mut self,
+        simd: S,
+        walls: &Grid,
+        start: Position,
+        target: Position,
+    ) -> Outcome {
         if is_walled_in(walls, target, start) {
             return Outcome::NoRoute;
         }
@@ -158,7 +164,8 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
         let from_below = if from == Wet::Above { away } else { !0 };
         let (target_word, target_bit) = (self.target_col / 64, self.target_col % 64);
         let last_word_mask = self.last_word_mask;
-        let open = |word: usize| !walls[word] & if word + 1 == stride { last_word_mask } else { !0 };
+        let open =
+            |word: usize| !walls[word] & if word + 1 == stride { last_word_mask } else { !0 };
         // The cells of a word up to the target's column.
         let left_side = |word: usize| match word.cmp(&target_word) {
             std::cmp::Ordering::Less => !0,
@@ -172,7 +179,8 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
             let beside = old << 1 | before >> 63 | old >> 1 | after << 63;
             // The start is wet even if it is a wall.
             let open = open(word) | old;
-            let seeds = (old | beside & away | above[word] & from_above | below[word] & from_below) & open;
+            let seeds =
+                (old | beside & away | above[word] & from_above | below[word] & from_below) & open;
             let track = open & left_side(word);
             let sum;
             (sum, carry) = track.overflowing_add((seeds | u64::from(carry)) & track);

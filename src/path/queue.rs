@@ -38,7 +38,8 @@ impl Search {
             for (free, wall) in free.iter_mut().zip(walls) {
                 *free = (!wall).to_le_bytes();
             }
-            free[walls.len() - 1] = (!walls[walls.len() - 1] & map.grid.last_word_mask()).to_le_bytes();
+            free[walls.len() - 1] =
+                (!walls[walls.len() - 1] & map.grid.last_word_mask()).to_le_bytes();
         }
         self.free = BitVec::from_vec(bytes);
 
@@ -53,8 +54,9 @@ impl Search {
             search::<S, DIAGONAL>(simd, free, row_bytes, queue, |cell| cell == target)
         } else {
             let targets = map.targets.plane();
-            let is_target =
-                |cell: usize| targets.get((cell - origin) / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1);
+            let is_target = |cell: usize| {
+                targets.get((cell - origin) / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+            };
             search::<S, DIAGONAL>(simd, free, row_bytes, queue, is_target)
         }
     }
@@ -90,7 +92,8 @@ fn search<S: Simd, const DIAGONAL: bool>(
                 (byte + row_bytes, cell + pitch, if DIAGONAL { 0b111 } else { 0b010 }),
                 (byte, cell, 0b101u32),
             ] {
-                let window: &mut [u8; 4] = (&mut free[byte..byte + 4]).try_into().expect("four bytes");
+                let window: &mut [u8; 4] =
+                    (&mut free[byte..byte + 4]).try_into().expect("four bytes");
                 let bits = u32::from_le_bytes(*window);
                 *window = (bits & !(wanted << shift)).to_le_bytes();
                 for offset in 0..3 {

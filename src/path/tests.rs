@@ -22,7 +22,9 @@ fn assert_agrees(maps: impl IntoIterator<Item = Map>) {
 
 #[test]
 fn the_reference_knows_the_answers() {
-    let steps = |rows: &[&[u8]], connectivity| reference::steps(&Map::from_rows(rows).unwrap(), connectivity);
+    let steps = |rows: &[&[u8]], connectivity| {
+        reference::steps(&Map::from_rows(rows).unwrap(), connectivity)
+    };
     assert_eq!(steps(&[&[0, 1, 2], &[0, 1, 0], &[0, 0, 0]], Connectivity::Four), Some(6));
     assert_eq!(steps(&[&[0, 1], &[1, 2]], Connectivity::Eight), Some(1));
     assert_eq!(steps(&[&[0, 1], &[1, 2]], Connectivity::Four), None);

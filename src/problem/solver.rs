@@ -113,9 +113,11 @@ mod tests {
 
     fn assert_agrees(problem: Problem, maps: &[Map]) {
         for connectivity in samples::CONNECTIVITIES {
-            let expected: Vec<_> = maps.iter().map(|map| problem.solve_plainly(map, connectivity)).collect();
+            let expected: Vec<_> =
+                maps.iter().map(|map| problem.solve_plainly(map, connectivity)).collect();
             for level in simd::levels() {
-                let (mut solver, mut values) = (Solver::at_level(problem, connectivity, level), vec![]);
+                let (mut solver, mut values) =
+                    (Solver::at_level(problem, connectivity, level), vec![]);
                 maps.iter().for_each(|map| solver.submit(map, &mut values));
                 solver.flush(&mut values);
                 for ((map, value), expected) in maps.iter().zip(values).zip(&expected) {
@@ -141,7 +143,8 @@ mod tests {
     #[test]
     fn lanes_agree_on_every_grid_up_to_four_by_four() {
         let mut rng = fastrand::Rng::with_seed(2);
-        let maps: Vec<_> = samples::all_up_to_4x4().map(|grid| samples::marked(&mut rng, grid)).collect();
+        let maps: Vec<_> =
+            samples::all_up_to_4x4().map(|grid| samples::marked(&mut rng, grid)).collect();
         assert_agrees(Problem::Count, &maps);
         assert_agrees(Problem::Path, &maps);
     }

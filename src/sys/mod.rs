@@ -3,3 +3,6 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod child;
+pub(crate) mod mapping;
+#[cfg(feature = "cli")]
+pub(crate) mod truncation;

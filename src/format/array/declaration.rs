@@ -10,7 +10,8 @@ pub(super) fn may_begin(byte: u8) -> bool {
 /// Whether an array may follow, on this line or a later one.
 pub(super) fn is_complete(text: &[u8]) -> bool {
     let text = text.trim_ascii_end();
-    let type_follows = [&b"let "[..], b"const ", b"static ", b"var "].iter().any(|word| text.starts_with(word));
+    let type_follows =
+        [&b"let "[..], b"const ", b"static ", b"var "].iter().any(|word| text.starts_with(word));
     match text.last() {
         Some(b'=' | b'(') => holds_no_cells(text),
         Some(b':') => holds_no_cells(text) && !type_follows,
@@ -31,6 +32,7 @@ pub(super) fn is_a_remark(text: &[u8]) -> bool {
 /// Dimensions never have a comma after a digit, so a damaged grid cannot pass for them.
 fn holds_no_cells(text: &[u8]) -> bool {
     let count = |bracket: u8| text.iter().filter(|&&byte| byte == bracket).count();
-    let has_a_list = text.contains(&b'[') && text.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b',');
+    let has_a_list = text.contains(&b'[')
+        && text.windows(2).any(|pair| pair[0].is_ascii_digit() && pair[1] == b',');
     count(b'[') == count(b']') && count(b'}') == 0 && !has_a_list
 }

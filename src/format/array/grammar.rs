@@ -11,7 +11,12 @@ use crate::format::token::{cell_character, first_character};
 use crate::format::{Context, Flaw, Place, Sheet, Sink};
 
 impl ArrayReader {
-    pub(super) fn open(&mut self, sheet: &mut Sheet, bracket: u8, place: Place) -> Result<(), Flaw> {
+    pub(super) fn open(
+        &mut self,
+        sheet: &mut Sheet,
+        bracket: u8,
+        place: Place,
+    ) -> Result<(), Flaw> {
         match self.shape {
             None if self.depth == MAX_DEPTH => {
                 return Err(Flaw::new(place, format!("lists may nest at most {MAX_DEPTH} deep")));
@@ -48,10 +53,16 @@ impl ArrayReader {
             return Err(Flaw::new(place, format!("'{shown}' closes no list")).into());
         };
         if bracket != expected {
-            return Err(Flaw::new(place, format!("expected '{}', found '{shown}'", char::from(expected))).into());
+            return Err(Flaw::new(
+                place,
+                format!("expected '{}', found '{shown}'", char::from(expected)),
+            )
+            .into());
         }
         let Some(shape) = self.shape.filter(|_| self.last != Last::Bracket) else {
-            return Err(Flaw::new(place, "the list is empty; a grid needs at least one cell").into());
+            return Err(
+                Flaw::new(place, "the list is empty; a grid needs at least one cell").into()
+            );
         };
         if self.depth > shape.grid_depth {
             self.end_row(context, sheet, place)?;
@@ -66,7 +77,10 @@ impl ArrayReader {
     fn end_row(&mut self, context: &Context, sheet: &mut Sheet, place: Place) -> Result<(), Flaw> {
         if sheet.rows() > 0 && self.cells.len() != sheet.cols() {
             let (found, cols) = (counted(self.cells.len(), "cell"), sheet.cols());
-            return Err(Flaw::new(place, format!("the row has {found}, but the first row has {cols}")));
+            return Err(Flaw::new(
+                place,
+                format!("the row has {found}, but the first row has {cols}"),
+            ));
         }
         sheet.push_row(&self.cells, place, context.rules.max_cells)?;
         self.lesson.row_closed();
@@ -76,7 +90,8 @@ impl ArrayReader {
     pub(super) fn comma(&mut self, place: Place) -> Result<(), Flaw> {
         if self.depth > 0 && self.last != Last::Item {
             let among_cells = self.shape.is_none_or(|shape| self.depth > shape.grid_depth);
-            let cause = if among_cells { "a cell is empty" } else { "nothing stands before this comma" };
+            let cause =
+                if among_cells { "a cell is empty" } else { "nothing stands before this comma" };
             return Err(Flaw::new(place, cause));
         }
         self.last = Last::Comma;
@@ -85,18 +100,32 @@ impl ArrayReader {
 
     /// The token is complete. `quote` is the one around it, or 0.
     #[inline]
-    pub(super) fn item(&mut self, context: &mut Context, sheet: &mut Sheet, quote: u8) -> Result<(), Flaw> {
+    pub(super) fn item(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        quote: u8,
+    ) -> Result<(), Flaw> {
         let token = std::mem::take(&mut self.token);
         let outcome = self.read_item(context, sheet, &token, quote);
         (self.token, self.last) = (token, Last::Item);
         outcome
     }
 
-    fn read_item(&mut self, context: &mut Context, sheet: &mut Sheet, token: &[u8], quote: u8) -> Result<(), Flaw> {
+    fn read_item(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        token: &[u8],
+        quote: u8,
+    ) -> Result<(), Flaw> {
         let place = self.token_place.plus(usize::from(quote != 0));
         let is_escaped = quote != 0 && token.contains(&b'\\');
         let text = match is_escaped {
-            true => Cow::Owned(unescape(token).ok_or_else(|| Flaw::new(place, "the string has an unknown escape"))?),
+            true => Cow::Owned(
+                unescape(token)
+                    .ok_or_else(|| Flaw::new(place, "the string has an unknown escape"))?,
+            ),
             false => Cow::Borrowed(token),
         };
         let shape = match self.shape {
@@ -109,7 +138,10 @@ impl ArrayReader {
                 true => "a row in quotes",
                 false => "a row in brackets",
             };
-            return Err(Flaw::new(self.token_place, format!("expected {expected}, found {}", quoted(token))));
+            return Err(Flaw::new(
+                self.token_place,
+                format!("expected {expected}, found {}", quoted(token)),
+            ));
         }
         if text.is_empty() {
             return Err(Flaw::new(self.token_place, "the string is empty"));
@@ -117,7 +149,8 @@ impl ArrayReader {
         if !shape.rows_are_strings {
             let character = cell_character(&text);
             self.cell(context, character, &text, place)?;
-            let is_plain = !is_escaped && character == Some(char::from(text[0])) && text[0].is_ascii();
+            let is_plain =
+                !is_escaped && character == Some(char::from(text[0])) && text[0].is_ascii();
             self.lesson.cell(self.cells.len(), place, is_plain.then_some((quote, text.len() > 1)));
             return Ok(());
         }
@@ -126,7 +159,12 @@ impl ArrayReader {
         while at < text.len() {
             let character = first_character(&text[at..]);
             let length = character.map_or(1, char::len_utf8);
-            self.cell(context, character, &text[at..at + length], place.plus(if is_escaped { 0 } else { at }))?;
+            self.cell(
+                context,
+                character,
+                &text[at..at + length],
+                place.plus(if is_escaped { 0 } else { at }),
+            )?;
             at += length;
         }
         self.lesson.string(place, text.len(), (!is_escaped && text.is_ascii()).then_some(quote));
@@ -134,7 +172,13 @@ impl ArrayReader {
     }
 
     #[inline]
-    fn cell(&mut self, context: &Context, character: Option<char>, text: &[u8], place: Place) -> Result<(), Flaw> {
+    fn cell(
+        &mut self,
+        context: &Context,
+        character: Option<char>,
+        text: &[u8],
+        place: Place,
+    ) -> Result<(), Flaw> {
         let Some(cell) = character.and_then(|character| context.alphabet.meaning(character)) else {
             let meant = character.map(|character| character.to_string());
             let token = meant.as_ref().map_or(text, String::as_bytes);
@@ -148,20 +192,32 @@ impl ArrayReader {
     }
 
     /// The first item shows how deep the grids lie and how their rows are written.
-    fn fix_shape(&mut self, context: &mut Context, sheet: &mut Sheet, text: &[u8], quote: u8) -> Result<Shape, Flaw> {
+    fn fix_shape(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        text: &[u8],
+        quote: u8,
+    ) -> Result<Shape, Flaw> {
         let is_number = text.get(1) == Some(&b'.') && !context.alphabet.names('.');
         let is_one_cell = first_character(text).is_none_or(|first| first.len_utf8() == text.len())
             || (is_number && cell_character(text).is_some());
         let rows_are_strings = quote != 0 && (self.depth == 1 || self.depth == 2 && !is_one_cell);
         let grid_depth = self.depth.saturating_sub(usize::from(!rows_are_strings));
         if grid_depth == 0 {
-            let flaw = Flaw::new(self.token_place, match self.depth {
-                0 => format!("expected an array, found {}", quoted(text)),
-                _ => format!("expected a row in brackets or quotes, found {}", quoted(text)),
-            });
+            let flaw = Flaw::new(
+                self.token_place,
+                match self.depth {
+                    0 => format!("expected an array, found {}", quoted(text)),
+                    _ => format!("expected a row in brackets or quotes, found {}", quoted(text)),
+                },
+            );
             return Err(flaw.hint("a grid is a list of rows, such as [[0,1],[1,0]]"));
         }
-        if self.closers[0] == b'}' && quote != 0 && self.depth == 1 && text.iter().all(u8::is_ascii_alphabetic)
+        if self.closers[0] == b'}'
+            && quote != 0
+            && self.depth == 1
+            && text.iter().all(u8::is_ascii_alphabetic)
             && !context.alphabet.is_own()
         {
             return Err(Flaw::new(self.token_place, "this looks like a JSON object, not an array")
@@ -183,7 +239,11 @@ fn unescape(string: &[u8]) -> Option<Vec<u8>> {
             character = characters.next().filter(|&escaped| "\\/\"'u".contains(escaped))?;
             if character == 'u' {
                 let digits = (0..4).map(|_| characters.next()?.to_digit(16));
-                units.push(digits.into_iter().try_fold(0, |unit, digit| Some(unit << 4 | digit? as u16))?);
+                units.push(
+                    digits
+                        .into_iter()
+                        .try_fold(0, |unit, digit| Some(unit << 4 | digit? as u16))?,
+                );
                 continue;
             }
         }

@@ -100,9 +100,13 @@ impl Lesson {
     /// `closers` are those of the lists last opened at each depth.
     fn learn(&mut self, context: &Context, view: View, closed: Closed, end: Place, closers: &[u8]) {
         let bytes = |from: Place, to: Place| {
-            view.bytes.get(from.offset.checked_sub(view.offset)? as usize..(to.offset - view.offset) as usize)
+            view.bytes.get(
+                from.offset.checked_sub(view.offset)? as usize..(to.offset - view.offset) as usize,
+            )
         };
-        let gap = |from: Place, to: Place| bytes(from, to).map_or(Gap::UNKNOWN, |bytes| Gap::new(bytes, to.line - from.line));
+        let gap = |from: Place, to: Place| {
+            bytes(from, to).map_or(Gap::UNKNOWN, |bytes| Gap::new(bytes, to.line - from.line))
+        };
         // Where brackets and braces mix, a gap's meaning would depend on which is open.
         let closer = closers[0];
         if closers.iter().any(|&other| other != closer) {
@@ -125,9 +129,15 @@ impl Lesson {
         if self.layout.as_ref().is_none_or(|layout| layout.spelling != spelling) {
             self.frame.lead = Gap::UNKNOWN;
         }
-        let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling) else { return };
+        let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling)
+        else {
+            return;
+        };
         let [first, second, last] = self.cells;
-        layout.learn_close(gap(last.plus(1), end), [if self.is_a_string { quote } else { closer }; 2]);
+        layout.learn_close(
+            gap(last.plus(1), end),
+            [if self.is_a_string { quote } else { closer }; 2],
+        );
         if let Some(separator) = bytes(first.plus(1), second).filter(|_| second != first) {
             layout.learn_separator(separator, second.line - first.line);
         }
@@ -135,7 +145,10 @@ impl Lesson {
             Some((Closed::Row, row_end)) => layout.learn_lead(gap(row_end, first)),
             Some((Closed::Grid, grid_end)) => {
                 self.frame.lead = gap(grid_end, first);
-                self.frame.opening = (self.grid_opening.offset - grid_end.offset, self.grid_opening.line - grid_end.line);
+                self.frame.opening = (
+                    self.grid_opening.offset - grid_end.offset,
+                    self.grid_opening.line - grid_end.line,
+                );
             }
             None => {}
         }

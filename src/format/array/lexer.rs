@@ -17,12 +17,17 @@ pub(super) enum Mode {
     /// After a slash that must begin a comment.
     Slash,
     LineComment,
-    BlockComment { after_a_star: bool },
+    BlockComment {
+        after_a_star: bool,
+    },
     Declaration,
     /// After a declaration's `= [`, which begins the array unless `]` follows, as in Go.
     DeclarationBracket,
     /// Looking for the next grid after a bad one, `depth` lists deep.
-    Skipping { depth: usize, openers_in_a_row: u8 },
+    Skipping {
+        depth: usize,
+        openers_in_a_row: u8,
+    },
 }
 
 /// Why the bytes cannot be read on as usual.
@@ -95,15 +100,21 @@ impl ArrayReader {
         let is_taken = match self.mode {
             Mode::Between => false,
             Mode::Bare => self.bare(context, sheet, byte)?,
-            Mode::Quoted(quote) => self.quoted(context, sheet, quote, byte, place).map(|()| true)?,
+            Mode::Quoted(quote) => {
+                self.quoted(context, sheet, quote, byte, place).map(|()| true)?
+            }
             Mode::Escape(quote) => {
                 self.token.push(byte);
                 self.mode = Mode::Quoted(quote);
                 true
             }
-            Mode::Slash | Mode::LineComment | Mode::BlockComment { .. } => self.comment(byte).map(|()| true)?,
+            Mode::Slash | Mode::LineComment | Mode::BlockComment { .. } => {
+                self.comment(byte).map(|()| true)?
+            }
             Mode::Declaration | Mode::DeclarationBracket => self.declaration(sheet, byte, place)?,
-            Mode::Skipping { depth, openers_in_a_row } => self.skip(sheet, byte, place, depth, openers_in_a_row)?,
+            Mode::Skipping { depth, openers_in_a_row } => {
+                self.skip(sheet, byte, place, depth, openers_in_a_row)?
+            }
         };
         if is_taken {
             return Ok(());
@@ -122,7 +133,9 @@ impl ArrayReader {
     }
 
     fn begin_token(&mut self, context: &Context, byte: u8, place: Place) {
-        let may_be_a_cell = || match self.shape.is_some_and(|shape| self.depth < shape.grid_depth) || self.depth == 0 {
+        let may_be_a_cell = || match self.shape.is_some_and(|shape| self.depth < shape.grid_depth)
+            || self.depth == 0
+        {
             true => context.alphabet.names(char::from(byte)),
             false => context.alphabet.meaning(char::from(byte)).is_some(),
         };
@@ -144,10 +157,12 @@ impl ArrayReader {
     /// Each of the following returns whether it has taken the byte.
     #[inline]
     fn bare(&mut self, context: &mut Context, sheet: &mut Sheet, byte: u8) -> Result<bool, Flaw> {
-        let is_taken = !matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b'[' | b']' | b'{' | b'}');
+        let is_taken =
+            !matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b'[' | b']' | b'{' | b'}');
         if is_taken {
             self.token.push(byte);
-            let blank = WIDE_BLANKS.iter().find(|blank| byte >= 0x80 && self.token.ends_with(blank));
+            let blank =
+                WIDE_BLANKS.iter().find(|blank| byte >= 0x80 && self.token.ends_with(blank));
             match blank {
                 Some(blank) => self.token.truncate(self.token.len() - blank.len()),
                 None if self.token.len() <= MAX_TOKEN => return Ok(true),
@@ -161,7 +176,14 @@ impl ArrayReader {
         Ok(is_taken)
     }
 
-    fn quoted(&mut self, context: &mut Context, sheet: &mut Sheet, quote: u8, byte: u8, place: Place) -> Result<(), Flaw> {
+    fn quoted(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        quote: u8,
+        byte: u8,
+        place: Place,
+    ) -> Result<(), Flaw> {
         if byte == quote {
             self.mode = Mode::Between;
             return self.item(context, sheet, quote);
@@ -176,7 +198,9 @@ impl ArrayReader {
         let is_row = self.shape.is_none_or(|shape| shape.rows_are_strings);
         match self.token.len() {
             length if !is_row && length > MAX_TOKEN => self.item(context, sheet, quote),
-            length if length > 4 * MAX_COLS || (length == MAX_COLS + 1 && self.token.is_ascii()) => {
+            length
+                if length > 4 * MAX_COLS || (length == MAX_COLS + 1 && self.token.is_ascii()) =>
+            {
                 Err(Flaw { is_exact: false, ..row_too_long(self.token_place) })
             }
             _ => Ok(()),
@@ -187,8 +211,11 @@ impl ArrayReader {
         self.mode = match (self.mode, byte) {
             (Mode::Slash, b'/') => Mode::LineComment,
             (Mode::Slash, b'*') => Mode::BlockComment { after_a_star: false },
-            (Mode::Slash, _) => return Err(Flaw::new(self.token_place, "'/' is neither a cell nor a comment")),
-            (Mode::LineComment, b'\n' | b'\r') | (Mode::BlockComment { after_a_star: true }, b'/') => Mode::Between,
+            (Mode::Slash, _) => {
+                return Err(Flaw::new(self.token_place, "'/' is neither a cell nor a comment"));
+            }
+            (Mode::LineComment, b'\n' | b'\r')
+            | (Mode::BlockComment { after_a_star: true }, b'/') => Mode::Between,
             (Mode::BlockComment { .. }, _) => Mode::BlockComment { after_a_star: byte == b'*' },
             (mode, _) => mode,
         };
@@ -215,7 +242,10 @@ impl ArrayReader {
             b')' if declaration::is_a_remark(&self.token) => self.mode = Mode::Between,
             b' ' | b'\t' | b'\n' | b'\r' if declaration::is_complete(&self.token) => {}
             _ if is_line_end(byte) || self.token.len() > declaration::MAX_LENGTH => {
-                return Err(Flaw::new(self.token_place, format!("expected an array, found {}", quoted(&self.token))));
+                return Err(Flaw::new(
+                    self.token_place,
+                    format!("expected an array, found {}", quoted(&self.token)),
+                ));
             }
             _ => self.token.push(byte),
         }
@@ -223,7 +253,14 @@ impl ArrayReader {
     }
 
     /// A bad grid ends where its brackets balance, or where another plainly begins.
-    fn skip(&mut self, sheet: &mut Sheet, byte: u8, place: Place, depth: usize, openers: u8) -> Result<bool, Flaw> {
+    fn skip(
+        &mut self,
+        sheet: &mut Sheet,
+        byte: u8,
+        place: Place,
+        depth: usize,
+        openers: u8,
+    ) -> Result<bool, Flaw> {
         let outside = self.shape.map_or(0, |shape| shape.grid_depth - 1);
         let (depth, openers_in_a_row) = match byte {
             b'[' | b'{' => (depth + 1, openers.saturating_add(1)),

@@ -113,7 +113,8 @@ impl ArrayReader {
             self.count_lines(byte, place.offset);
             at += 1;
             let closers = &self.closers[..self.shape.map_or(0, Shape::item_depth)];
-            may_take_shortcut = self.lesson.study(context, view, self.place(place.offset + 1), closers);
+            may_take_shortcut =
+                self.lesson.study(context, view, self.place(place.offset + 1), closers);
         }
         Ok(())
     }
@@ -147,7 +148,10 @@ impl ArrayReader {
             Mode::BlockComment { .. } => "the input ends inside a comment".into(),
             Mode::Quoted(_) | Mode::Escape(_) => "the input ends inside a string".into(),
             _ if self.depth > 0 => {
-                format!("the input ends before the closing '{}'", char::from(self.closers[self.depth - 1]))
+                format!(
+                    "the input ends before the closing '{}'",
+                    char::from(self.closers[self.depth - 1])
+                )
             }
             Mode::Between if self.shape.is_some() => return Ok(()),
             Mode::Between => "there is text here, but no grid".into(),
@@ -179,7 +183,10 @@ impl ArrayReader {
         let mut at = 0;
         loop {
             let end = at + memchr::memchr2(ends[0], ends[1], &bytes[at..])?;
-            let before = bytes[at..end].iter().rev().find(|byte| !byte.is_ascii_whitespace() && **byte != b',');
+            let before = bytes[at..end]
+                .iter()
+                .rev()
+                .find(|byte| !byte.is_ascii_whitespace() && **byte != b',');
             if before.is_some_and(|byte| !is_filler(byte)) {
                 return Some(end + 1);
             }
@@ -221,9 +228,15 @@ impl ArrayReader {
         (self.depth, self.last) = (self.depth - 1, Last::Comma);
     }
 
-    pub fn next_grid(&self, alphabet: &Alphabet, bytes: &[u8], from: usize) -> usize {
+    pub fn next_grid(
+        &self,
+        alphabet: &Alphabet,
+        bytes: &[u8],
+        range: Range<usize>,
+    ) -> Option<usize> {
         let rows_are_strings = self.shape.is_some_and(|shape| shape.rows_are_strings);
-        let visible_after = |at: usize| (at + 1..bytes.len()).find(|&at| !bytes[at].is_ascii_whitespace());
+        let visible_after =
+            |at: usize| (at + 1..bytes.len()).find(|&at| !bytes[at].is_ascii_whitespace());
         let is_opener = |at: usize| matches!(bytes[at], b'[' | b'{');
         let opens_a_grid = |at: usize| {
             let row = visible_after(at)?;
@@ -236,14 +249,14 @@ impl ArrayReader {
             let before = &bytes[at.saturating_sub(COMMENT_LOOKBACK)..at];
             let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
             let has = |mark: &[u8]| {
-                alphabet.meaning(char::from(mark[0])).is_none() && memchr::memmem::find(line, mark).is_some()
+                alphabet.meaning(char::from(mark[0])).is_none()
+                    && memchr::memmem::find(line, mark).is_some()
             };
             has(b"#") || has(b"//") || has(b"/*")
         };
-        memchr::memchr2_iter(b'[', b'{', &bytes[from..])
-            .map(|at| from + at)
+        memchr::memchr2_iter(b'[', b'{', &bytes[range.clone()])
+            .map(|at| range.start + at)
             .find(|&at| opens_a_grid(at) == Some(true) && !is_in_a_comment(at))
-            .unwrap_or(bytes.len())
     }
 
     /// Whether an opening bracket here would begin a grid, as it does for a reader that was
@@ -254,6 +267,8 @@ impl ArrayReader {
             Mode::Declaration => declaration::may_end(&self.token, b'{'),
             _ => false,
         };
-        is_ready && self.depth == resumed.depth && self.closers[..self.depth] == resumed.closers[..self.depth]
+        is_ready
+            && self.depth == resumed.depth
+            && self.closers[..self.depth] == resumed.closers[..self.depth]
     }
 }

@@ -35,7 +35,8 @@ impl ArrayReader {
     ) -> Result<usize, Halt> {
         let frame = &self.lesson.frame;
         let suits = self.closers[..self.depth].iter().all(|&closer| closer == frame.closer);
-        let (true, Some(level), Some(layout)) = (suits, context.level, &mut self.lesson.layout) else {
+        let (true, Some(level), Some(layout)) = (suits, context.level, &mut self.lesson.layout)
+        else {
             return Ok(range.start);
         };
         let mut lists = Lists {
@@ -70,7 +71,8 @@ fn take<S: Simd, const STRIDE: usize>(
     sink: &mut impl Sink,
 ) -> Result<(), Halt> {
     let Lists { layout, frame, max_cells, view, mut at, mut line, .. } = *lists;
-    let mut reader = RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lists.end, lists.unusual);
+    let mut reader =
+        RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lists.end, lists.unusual);
     let (bytes, end) = (view.bytes, reader.end);
     // No row can pass the limit while the bytes at hand cannot.
     let has_room = ((sheet.rows() * sheet.cols() + end.saturating_sub(at)) as u64) <= max_cells;
@@ -90,7 +92,8 @@ fn take<S: Simd, const STRIDE: usize>(
         let first = at + lead.len();
         if is_new {
             let Some(cols) = reader.measure(first) else { break };
-            let place = Place::line_at(view.offset + at as u64 + frame.opening.0, line + frame.opening.1);
+            let place =
+                Place::line_at(view.offset + at as u64 + frame.opening.0, line + frame.opening.1);
             sheet.open(place, 0, cols);
         } else if sheet.rows() == 0 {
             let Some(cols) = reader.measure(first) else { break };

@@ -26,7 +26,8 @@ impl TextReader {
         let (text, indent) = trim(line, true);
         let place = self.place.plus(indent);
         let has_headers = self.header != Header::None;
-        let is_blank_cells = context.alphabet.names(' ') && line.contains(&b' ') && (sheet.is_open || !has_headers);
+        let is_blank_cells =
+            context.alphabet.names(' ') && line.contains(&b' ') && (sheet.is_open || !has_headers);
         if is_fence(text, &context.alphabet) || (text.is_empty() && !is_blank_cells) {
             if has_headers {
                 return Ok(());
@@ -49,7 +50,9 @@ impl TextReader {
                 sink.remark(Remark::DataAfterTerminator(place));
                 return Err(Halt);
             }
-            Phase::Skipping if has_headers && may_be_meant_as_a_header(context, text) => self.phase = Phase::Reading,
+            Phase::Skipping if has_headers && may_be_meant_as_a_header(context, text) => {
+                self.phase = Phase::Reading
+            }
             Phase::Skipping => return Ok(()),
         }
 
@@ -82,7 +85,8 @@ impl TextReader {
                 let flaw = self.explain(context, sheet, flaw, line, is_header);
                 let has_two_words = words(text, true).count() == 2;
                 let is_plain = sheet.rows() > 0 && sheet.style != Style::Blanks;
-                let rows_mislead = sheet.cols() == 1 || !is_plain && (sheet.cols() == 2 || has_two_words);
+                let rows_mislead =
+                    sheet.cols() == 1 || !is_plain && (sheet.cols() == 2 || has_two_words);
                 self.fail(context, sheet, flaw, rows_mislead, sink)?;
                 if is_header { self.line(context, sheet, line, line_end, sink) } else { Ok(()) }
             }
@@ -109,15 +113,30 @@ impl TextReader {
         Ok(())
     }
 
-    fn header(&mut self, context: &Context, sheet: &mut Sheet, text: &[u8], place: Place) -> Result<(), Flaw> {
+    fn header(
+        &mut self,
+        context: &Context,
+        sheet: &mut Sheet,
+        text: &[u8],
+        place: Place,
+    ) -> Result<(), Flaw> {
         let Some((first, second)) = header_numbers(text) else {
-            let order = if self.header == Header::ColsRows { "columns and rows" } else { "rows and columns" };
-            let flaw = Flaw::new(place, format!("expected a header (the numbers of {order}), found {}", quoted(text)));
+            let order = if self.header == Header::ColsRows {
+                "columns and rows"
+            } else {
+                "rows and columns"
+            };
+            let flaw = Flaw::new(
+                place,
+                format!("expected a header (the numbers of {order}), found {}", quoted(text)),
+            );
             let is_like_a_row = self.splitter(context, 0).split(text, &mut self.cells).is_ok();
-            return Err(match is_like_a_row && sheet.rows() > 0 && self.cells.len() == sheet.cols() {
-                true => flaw.hint("the grid above has more rows than its header says"),
-                false => flaw,
-            });
+            return Err(
+                match is_like_a_row && sheet.rows() > 0 && self.cells.len() == sheet.cols() {
+                    true => flaw.hint("the grid above has more rows than its header says"),
+                    false => flaw,
+                },
+            );
         };
         if first == 0 {
             if !context.rules.past_end {
@@ -125,13 +144,18 @@ impl TextReader {
             }
             return Ok(());
         }
-        self.first_header_is_doubtful &= self.splitter(context, 0).split(text, &mut Vec::new()).is_ok();
-        let (rows, cols) = if self.header == Header::ColsRows { (second, first) } else { (first, second) };
+        self.first_header_is_doubtful &=
+            self.splitter(context, 0).split(text, &mut Vec::new()).is_ok();
+        let (rows, cols) =
+            if self.header == Header::ColsRows { (second, first) } else { (first, second) };
         if second == 0 {
             let flaw = Flaw::new(place, "the header gives an empty grid");
             return Err(if self.first_header_is_doubtful { flaw.hint(MAY_BE_A_ROW) } else { flaw });
         }
-        if rows.checked_mul(cols).is_none_or(|cells| cells > context.rules.max_cells || cells > isize::MAX as u64) {
+        if rows
+            .checked_mul(cols)
+            .is_none_or(|cells| cells > context.rules.max_cells || cells > isize::MAX as u64)
+        {
             return Err(too_many_cells(place, context.rules.max_cells));
         }
         if cols > MAX_COLS as u64 {
@@ -142,25 +166,44 @@ impl TextReader {
     }
 
     fn splitter<'a>(&self, context: &'a Context, expected_cols: usize) -> Splitter<'a> {
-        Splitter { alphabet: &context.alphabet, problem: context.rules.problem, place: self.place, expected_cols }
+        Splitter {
+            alphabet: &context.alphabet,
+            problem: context.rules.problem,
+            place: self.place,
+            expected_cols,
+        }
     }
 
     /// Adds a row to the open grid, or leaves the grid as it is.
-    fn row(&mut self, context: &mut Context, sheet: &mut Sheet, line: &[u8], line_end: &[u8]) -> Result<(), Flaw> {
+    fn row(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        line: &[u8],
+        line_end: &[u8],
+    ) -> Result<(), Flaw> {
         let (text, cols) = (trim(line, true).0, sheet.cols());
         if !context.has_seen_a_cell {
             context.settle(first_cell(text).unwrap_or((' ', false)));
         }
         let row = self.splitter(context, cols).split(line, &mut self.cells)?;
         if cols > 0 && self.cells.len() != cols {
-            let (found, source) = (counted(self.cells.len(), "cell"), match self.header {
-                Header::None => "the first row has",
-                _ => "the header says",
-            });
-            let flaw = Flaw::new(self.place.plus(row.surplus), format!("the row has {found}, but {source} {cols}"));
+            let (found, source) = (
+                counted(self.cells.len(), "cell"),
+                match self.header {
+                    Header::None => "the first row has",
+                    _ => "the header says",
+                },
+            );
+            let flaw = Flaw::new(
+                self.place.plus(row.surplus),
+                format!("the row has {found}, but {source} {cols}"),
+            );
             return Err(match self.header {
                 _ if sheet.rows() > 0 || self.cells.len() != sheet.promised_rows => flaw,
-                Header::ColsRows => flaw.hint("the header may give the rows first: try --header rows-cols"),
+                Header::ColsRows => {
+                    flaw.hint("the header may give the rows first: try --header rows-cols")
+                }
                 _ => flaw.hint("the header may give the columns first: try --header cols-rows"),
             });
         }
@@ -172,7 +215,8 @@ impl TextReader {
         sheet.push_row(&self.cells, self.place, context.rules.max_cells)?;
         sheet.style = row.style;
         if self.spaces_are_doubtful {
-            let shows_background = context.alphabet.others().is_some_and(|others| self.cells.contains(&others));
+            let shows_background =
+                context.alphabet.others().is_some_and(|others| self.cells.contains(&others));
             let is_a_table = text.first().is_some_and(u8::is_ascii_digit)
                 || matches!(row.style, Style::Commas | Style::Semicolons);
             self.spaces_are_doubtful = !shows_background && !is_a_table;
@@ -185,7 +229,14 @@ impl TextReader {
     }
 
     /// Adds what is known of a bad row's likely cause.
-    fn explain(&self, context: &Context, sheet: &Sheet, flaw: Flaw, line: &[u8], is_header: bool) -> Flaw {
+    fn explain(
+        &self,
+        context: &Context,
+        sheet: &Sheet,
+        flaw: Flaw,
+        line: &[u8],
+        is_header: bool,
+    ) -> Flaw {
         let alphabet = &context.alphabet;
         let has_loose_spaces = line.contains(&b' ') && !alphabet.names(' ');
         if self.first_header_is_doubtful && flaw.hint.is_none() && !alphabet.is_own() {
@@ -195,7 +246,13 @@ impl TextReader {
             let cause = format!("expected row {row} of {rows}, found what looks like a header");
             Flaw { place: self.place, cause, ..flaw }
         } else if alphabet.is_own() && (has_loose_spaces || self.doubtful_space.is_some()) {
-            let hint = flaw.hint.iter().cloned().chain([spaces_hint(context)]).collect::<Vec<_>>().join("; ");
+            let hint = flaw
+                .hint
+                .iter()
+                .cloned()
+                .chain([spaces_hint(context)])
+                .collect::<Vec<_>>()
+                .join("; ");
             flaw.hint(hint)
         } else if alphabet.names(' ') && flaw.hint.is_none() && self.cells.len() < sheet.cols() {
             flaw.hint("an editor may have removed the blanks at the row's end")
@@ -210,12 +267,20 @@ impl TextReader {
     }
 
     /// Ends a grid that has no header, if one is open.
-    fn end_bare_grid(&mut self, context: &Context, sheet: &mut Sheet, sink: &mut impl Sink) -> Result<(), Halt> {
+    fn end_bare_grid(
+        &mut self,
+        context: &Context,
+        sheet: &mut Sheet,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
         if let Some(place) = self.doubtful_space.take() {
             sheet.is_open = false;
             let cause = "these blanks could be cells, or only stand between cells";
             let option = context.rules.problem.option(Cell::Clear);
-            let hint = format!("{}; if they are not, list the real ones with {option}", spaces_hint(context));
+            let hint = format!(
+                "{}; if they are not, list the real ones with {option}",
+                spaces_hint(context)
+            );
             return sink.flaw(Flaw::new(place, cause).hint(hint));
         }
         if sheet.is_open { sheet.close(sink) } else { Ok(()) }
@@ -232,21 +297,30 @@ impl TextReader {
             return self.end_bare_grid(context, sheet, sink);
         }
         let (found, promised) = (sheet.rows(), counted(sheet.promised_rows, "row"));
-        let flaw = Flaw::of_grid(place, format!("the input ends after {found} of the header's {promised}"));
+        let flaw = Flaw::of_grid(
+            place,
+            format!("the input ends after {found} of the header's {promised}"),
+        );
         sink.flaw(if self.first_header_is_doubtful { flaw.hint(MAY_BE_A_ROW) } else { flaw })
     }
 
     /// Remembers the bytes around the row's cells, for the shortcut.
     fn learn(&mut self, context: &Context, row: &Row, line: &[u8], line_end: &[u8]) {
-        let Some((quote, is_number)) = row.spelling.filter(|_| !line_end.is_empty()) else { return };
+        let Some((quote, is_number)) = row.spelling.filter(|_| !line_end.is_empty()) else {
+            return;
+        };
         let keeps_style = self.cells.len() == 1 && self.layout.is_some();
         let style = if keeps_style { self.layout_style } else { row.style };
         let reserved: &[u8] = if style == Style::SideBySide { b"`" } else { b"` \"',;" };
         let spelling = Spelling { quote, is_number, reserved };
-        let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling) else { return };
+        let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling)
+        else {
+            return;
+        };
         (self.layout_style, self.line_end) = (style, Gap::new(line_end, 1));
         layout.learn_lead(Gap::new(&line[..row.first], 0));
-        layout.learn_close(Gap::new(&line[row.last + 1..], 0).followed_by(&self.line_end), *b"\r\n");
+        layout
+            .learn_close(Gap::new(&line[row.last + 1..], 0).followed_by(&self.line_end), *b"\r\n");
         if self.cells.len() > 1 {
             layout.learn_separator(&line[row.first + 1..row.second], 0);
         }

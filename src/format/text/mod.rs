@@ -56,7 +56,9 @@ impl TextReader {
         let alphabet = &context.alphabet;
         Self {
             first_header_is_doubtful: context.rules.header.is_none() && header != Header::None,
-            spaces_are_doubtful: header == Header::None && alphabet.others().is_some() && !alphabet.names(' '),
+            spaces_are_doubtful: header == Header::None
+                && alphabet.others().is_some()
+                && !alphabet.names(' '),
             ..Self::blank(header, place)
         }
     }
@@ -127,7 +129,12 @@ impl TextReader {
     }
 
     /// No line feed follows the carriage returns, so all but the first ended a blank line.
-    fn end_returns(&mut self, context: &mut Context, sheet: &mut Sheet, sink: &mut impl Sink) -> Result<(), Halt> {
+    fn end_returns(
+        &mut self,
+        context: &mut Context,
+        sheet: &mut Sheet,
+        sink: &mut impl Sink,
+    ) -> Result<(), Halt> {
         let blank_lines = std::mem::take(&mut self.returns).saturating_sub(1);
         self.place.line += blank_lines;
         if blank_lines > 0 { self.line(context, sheet, b"", b"", sink) } else { Ok(()) }
@@ -138,11 +145,13 @@ impl TextReader {
         let before = self.partial.len();
         self.partial.extend_from_slice(bytes);
         let passes = |limit: usize| before <= limit && self.partial.len() > limit;
-        if self.phase == Phase::Ended && passes(1 << 16) && !trim(&self.partial, true).0.is_empty() {
+        if self.phase == Phase::Ended && passes(1 << 16) && !trim(&self.partial, true).0.is_empty()
+        {
             sink.remark(Remark::DataAfterTerminator(self.place));
             return Err(Halt);
         }
-        let is_one_token = |line: &[u8]| line.iter().all(|byte| byte.is_ascii() && !b" \t,;".contains(byte));
+        let is_one_token =
+            |line: &[u8]| line.iter().all(|byte| byte.is_ascii() && !b" \t,;".contains(byte));
         let flaw = if passes(MAX_COLS + 8) && is_one_token(&self.partial[8..=MAX_COLS + 8]) {
             row_too_long(self.place)
         } else if passes(MAX_LINE) {
@@ -201,32 +210,47 @@ impl TextReader {
         self.place.line += lines;
     }
 
-    pub fn next_grid(&self, alphabet: &Alphabet, bytes: &[u8], from: usize) -> Option<usize> {
+    pub fn rows_may_look_like_headers(&self, context: &Context) -> bool {
+        self.header != Header::None && ('0'..='9').any(|digit| context.alphabet.names(digit))
+    }
+
+    pub fn next_grid(
+        &self,
+        alphabet: &Alphabet,
+        bytes: &[u8],
+        range: Range<usize>,
+    ) -> Option<usize> {
         let has_headers = self.header != Header::None;
-        if has_headers && ('0'..='9').any(|digit| alphabet.names(digit)) {
-            return None;
+        let trimmed =
+            |line: Range<usize>| trim(&bytes[line], has_headers || !alphabet.names(' ')).0;
+        // Begin at the last line before the range that is not blank.
+        let mut at = range.start;
+        while at > 0 {
+            let end = at;
+            at = memchr::memrchr2(b'\n', b'\r', &bytes[..end - 1])
+                .map_or(0, |line_end| line_end + 1);
+            if !trimmed(at..end - usize::from(is_line_end(bytes[end - 1]))).is_empty() {
+                break;
+            }
         }
-        // The line that holds `from - 1` is passed over, since it may be only the end of one.
-        let mut at = from.saturating_sub(1);
-        let (mut is_whole, mut follows_a_blank_line) = (false, false);
-        while at < bytes.len() {
-            let rest = &bytes[at..];
-            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            let text = trim(&rest[..length], has_headers || !alphabet.names(' ')).0;
+        let mut follows_a_blank_line = false;
+        while at < range.end {
+            let end = memchr::memchr2(b'\n', b'\r', &bytes[at..])
+                .map_or(bytes.len(), |length| at + length);
+            let text = trimmed(at..end);
             let begins_a_grid = match has_headers {
                 true => header_numbers(text).is_some(),
                 false => follows_a_blank_line && !text.is_empty(),
             };
-            if is_whole && begins_a_grid {
+            if begins_a_grid && at >= range.start {
                 return Some(at);
             }
-            (follows_a_blank_line, is_whole) = (is_whole && text.is_empty(), true);
-            let returns = rest[length..].iter().take_while(|&&byte| byte == b'\r').count();
-            let has_line_feed = rest.get(length + returns) == Some(&b'\n');
-            follows_a_blank_line |= returns > 1 && !has_line_feed;
-            at += length + returns + usize::from(has_line_feed);
+            let returns = bytes[end..].iter().take_while(|&&byte| byte == b'\r').count();
+            let has_line_feed = bytes.get(end + returns) == Some(&b'\n');
+            follows_a_blank_line = text.is_empty() || (returns > 1 && !has_line_feed);
+            at = end + returns + usize::from(has_line_feed);
         }
-        Some(bytes.len())
+        None
     }
 
     pub fn is_before_a_grid(&self, sheet: &Sheet) -> bool {
@@ -265,5 +289,6 @@ pub(super) fn header_numbers(text: &[u8]) -> Option<(u64, u64)> {
 
 /// Whether a trimmed line is a Markdown fence.
 pub(super) fn is_fence(text: &[u8], alphabet: &Alphabet) -> bool {
-    (text.starts_with(b"```") && !alphabet.names('`')) || (text.starts_with(b"~~~") && alphabet.meaning('~').is_none())
+    (text.starts_with(b"```") && !alphabet.names('`'))
+        || (text.starts_with(b"~~~") && alphabet.meaning('~').is_none())
 }

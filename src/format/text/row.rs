@@ -33,7 +33,14 @@ impl Splitter<'_> {
         let (text, start) = trim(line, space_is_blank);
         let spelling = text.is_ascii().then_some((0, false));
         let end = start + text.len();
-        let mut row = Row { style: Style::SideBySide, first: start, second: start + 1, last: end - 1, spelling, surplus: end };
+        let mut row = Row {
+            style: Style::SideBySide,
+            first: start,
+            second: start + 1,
+            last: end - 1,
+            spelling,
+            surplus: end,
+        };
         let Err(stray) = self.side_by_side(text, start, cells, &mut row) else {
             return self.within_the_limit(cells).map(|()| row);
         };
@@ -68,7 +75,13 @@ impl Splitter<'_> {
     }
 
     /// Takes each character as a cell, or gives the offset of the first that is none.
-    fn side_by_side(&self, text: &[u8], start: usize, cells: &mut Vec<Cell>, row: &mut Row) -> Result<(), usize> {
+    fn side_by_side(
+        &self,
+        text: &[u8],
+        start: usize,
+        cells: &mut Vec<Cell>,
+        row: &mut Row,
+    ) -> Result<(), usize> {
         cells.clear();
         let mut at = 0;
         while at < text.len() && cells.len() <= MAX_COLS {
@@ -82,7 +95,13 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    fn token(&self, token: &[u8], at: usize, cells: &mut Vec<Cell>, row: &mut Row) -> Result<(), Flaw> {
+    fn token(
+        &self,
+        token: &[u8],
+        at: usize,
+        cells: &mut Vec<Cell>,
+        row: &mut Row,
+    ) -> Result<(), Flaw> {
         let (quote, inner) = unquote(token);
         if inner.is_empty() {
             return Err(Flaw::new(self.place.plus(at), "a cell is empty"));

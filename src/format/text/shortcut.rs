@@ -39,7 +39,9 @@ impl TextReader {
         range: Range<usize>,
         sink: &mut impl Sink,
     ) -> Result<usize, Halt> {
-        let (Some(level), Some(layout)) = (context.level, &mut self.layout) else { return Ok(range.start) };
+        let (Some(level), Some(layout)) = (context.level, &mut self.layout) else {
+            return Ok(range.start);
+        };
         let mut lines = Lines {
             layout,
             style: self.layout_style,
@@ -71,13 +73,18 @@ fn take<S: Simd, const STRIDE: usize>(
     sink: &mut impl Sink,
 ) -> Result<(), Halt> {
     let Lines { layout, line_end, header, max_cells, view, mut at, mut line, .. } = *lines;
-    let mut reader = RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lines.end, lines.unusual);
+    let mut reader =
+        RowReader::<S, STRIDE>::new(simd, layout, view.bytes, lines.end, lines.unusual);
     let (bytes, end) = (view.bytes, reader.end);
     // After a lone carriage return, another may belong to the same line end.
     let takes_blank_lines = line_end.bytes().last() == Some(&b'\n');
     while at < end && reader.newcomers == [0; 2] {
         let place = Place::line_at(view.offset + at as u64, line);
-        if bytes[at] < b' ' && takes_blank_lines && line_end.begins(&bytes[at..]) && at + line_end.len() <= end {
+        if bytes[at] < b' '
+            && takes_blank_lines
+            && line_end.begins(&bytes[at..])
+            && at + line_end.len() <= end
+        {
             (at, line) = (at + line_end.len(), line + 1);
             if header == Header::None && sheet.is_open {
                 sheet.close(sink)?;
@@ -86,7 +93,8 @@ fn take<S: Simd, const STRIDE: usize>(
         }
         if !sheet.is_open && header != Header::None {
             let Some((first, second, length)) = numbers(&bytes[at..]) else { break };
-            let (rows, cols) = if header == Header::RowsCols { (first, second) } else { (second, first) };
+            let (rows, cols) =
+                if header == Header::RowsCols { (first, second) } else { (second, first) };
             let after = at + length + line_end.len();
             let is_allowed = (1..=max_cells).contains(&(rows * cols)) && cols <= MAX_COLS as u64;
             if !is_allowed || after > end || !line_end.begins(&bytes[at + length..]) {
@@ -106,7 +114,8 @@ fn take<S: Simd, const STRIDE: usize>(
         }
         let (cols, rows_before) = (sheet.cols(), sheet.rows());
         let style = if cols == 1 { Style::SideBySide } else { lines.style };
-        let suits = cols > 0 && cols <= layout.most_cols() && (rows_before == 0 || sheet.style == style);
+        let suits =
+            cols > 0 && cols <= layout.most_cols() && (rows_before == 0 || sheet.style == style);
         let (rows, after) = match sheet.promised_rows {
             _ if !suits => (0, at),
             0 => reader.read(first, (max_cells / cols as u64) as usize - rows_before, sheet),

@@ -62,7 +62,13 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
 
     /// Cells `64 * word..` of a row. All 64 exist if `FULL`; otherwise there may be none.
     #[inline(always)]
-    pub fn word<const FULL: bool>(&self, layout: &Layout, row: &[u8], word: usize, cols: usize) -> Cells {
+    pub fn word<const FULL: bool>(
+        &self,
+        layout: &Layout,
+        row: &[u8],
+        word: usize,
+        cols: usize,
+    ) -> Cells {
         let (first, left) = (word * 2 * BLOCK, cols - word * 2 * BLOCK);
         if !FULL && left == 0 {
             return Cells { set: 0, unusual: 0, is_regular: true };
@@ -87,12 +93,17 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
             2 => {
                 let low: u16x16<S> = self.load(bytes, 0).bitcast();
                 let high: u16x16<S> = self.load(bytes, BLOCK).bitcast();
-                let (mut cells, mut between) =
-                    ((low & 0xff).saturating_narrow(high & 0xff), (low >> 8).saturating_narrow(high >> 8));
+                let (mut cells, mut between) = (
+                    (low & 0xff).saturating_narrow(high & 0xff),
+                    (low >> 8).saturating_narrow(high >> 8),
+                );
                 if cfg!(target_endian = "big") {
                     std::mem::swap(&mut cells, &mut between);
                 }
-                (cells, !between.simd_eq(self.separator).to_bitmask() & ((1 << separators) - 1) == 0)
+                (
+                    cells,
+                    !between.simd_eq(self.separator).to_bitmask() & ((1 << separators) - 1) == 0,
+                )
             }
             _ => self.gather(layout, bytes, separators),
         };
@@ -113,10 +124,12 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
             let shuffle = u8x32::load_array_ref(simd, &shuffles[part]);
             // Not every instruction set clears a byte whose index is out of range.
             let picked = low.combine(high).swizzle_dyn_within_blocks(shuffle);
-            cells |= picked & shuffle.simd_eq(0x80).select(u8x32::splat(simd, 0), u8x32::splat(simd, !0));
+            cells |= picked
+                & shuffle.simd_eq(0x80).select(u8x32::splat(simd, 0), u8x32::splat(simd, !0));
 
             let (expected, cell_places) = &pattern[part];
-            let right = self.load(bytes, BLOCK * part).simd_eq(u8x32::load_array_ref(simd, expected));
+            let right =
+                self.load(bytes, BLOCK * part).simd_eq(u8x32::load_array_ref(simd, expected));
             let checked = (separators * stride).saturating_sub(BLOCK * part).min(BLOCK);
             wrong |= !(right.to_bitmask() | u64::from(*cell_places)) & ((1 << checked) - 1);
         }

@@ -60,14 +60,17 @@ impl Gap {
     /// Whether `bytes`, of which there are at least eight, begin with this gap.
     #[inline(always)]
     pub fn begins(&self, bytes: &[u8]) -> bool {
-        first_eight(bytes) & self.mask == self.head && (self.length <= 8 || self.begins_at_length(bytes))
+        first_eight(bytes) & self.mask == self.head
+            && (self.length <= 8 || self.begins_at_length(bytes))
     }
 
     #[inline(always)]
     fn begins_at_length(&self, bytes: &[u8]) -> bool {
         // Eight bytes at a time, the last eight overlapping: a call would spill the vectors.
         let agrees = |at: usize| first_eight(&bytes[at..]) == first_eight(&self.bytes[at..]);
-        bytes.len() >= self.length && (1..self.length / 8).all(|word| agrees(8 * word)) && agrees(self.length - 8)
+        bytes.len() >= self.length
+            && (1..self.length / 8).all(|word| agrees(8 * word))
+            && agrees(self.length - 8)
     }
 }
 

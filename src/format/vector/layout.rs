@@ -44,7 +44,8 @@ impl Layout {
     pub fn new(alphabet: &Alphabet, spelling: Spelling) -> Option<Box<Self>> {
         let meanings: [Option<Cell>; 128] = std::array::from_fn(|code| {
             let byte = code as u8;
-            let fits = !spelling.reserved.contains(&byte) && (byte.is_ascii_digit() || !spelling.is_number);
+            let fits = !spelling.reserved.contains(&byte)
+                && (byte.is_ascii_digit() || !spelling.is_number);
             alphabet.meaning(char::from(byte)).filter(|_| fits)
         });
         let usual = |cell: Cell| {

@@ -62,7 +62,13 @@ pub(super) struct RowReader<'a, S: Simd, const STRIDE: usize> {
 
 impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
     #[inline(always)]
-    pub fn new(simd: S, layout: &'a Layout, bytes: &'a [u8], end: usize, unusual: &'a mut Vec<Unusual>) -> Self {
+    pub fn new(
+        simd: S,
+        layout: &'a Layout,
+        bytes: &'a [u8],
+        end: usize,
+        unusual: &'a mut Vec<Unusual>,
+    ) -> Self {
         let scanner = Scanner::new(simd, layout);
         let end = end.min(bytes.len().saturating_sub(scanner.overhang()));
         Self { scanner, layout, bytes, end, unusual, newcomers: [0; 2] }
@@ -77,7 +83,8 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
             let bytes = u8x32::from_slice(self.scanner.simd, &self.bytes[at..at + BLOCK]);
             let found = (bytes.simd_eq(stops[0]) | bytes.simd_eq(stops[1])).to_bitmask();
             if found != 0 {
-                let last = (at + found.trailing_zeros() as usize).checked_sub(first + stop_in_close + 1)?;
+                let last = (at + found.trailing_zeros() as usize)
+                    .checked_sub(first + stop_in_close + 1)?;
                 return Some(last / self.scanner.stride() + 1).filter(|&cols| cols <= MAX_COLS);
             }
             at += BLOCK;
@@ -93,13 +100,19 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         if sheet.cols() <= BLOCK {
             self.read_rows::<true>(first, most.min(WORDS_AT_ONCE), sheet)
         } else {
-            let most = most.min(1 + (WORDS_AT_ONCE >> (sheet.map.grid.stride() - 1).max(1).ilog2()) / 2);
+            let most =
+                most.min(1 + (WORDS_AT_ONCE >> (sheet.map.grid.stride() - 1).max(1).ilog2()) / 2);
             self.read_rows::<false>(first, most, sheet)
         }
     }
 
     #[inline(always)]
-    fn read_rows<const NARROW: bool>(&mut self, first: usize, most: usize, sheet: &mut Sheet) -> (usize, usize) {
+    fn read_rows<const NARROW: bool>(
+        &mut self,
+        first: usize,
+        most: usize,
+        sheet: &mut Sheet,
+    ) -> (usize, usize) {
         let (layout, cols) = (self.layout, sheet.cols());
         let words = if NARROW { 1 } else { sheet.map.grid.stride() };
         let span = (cols - 1) * self.scanner.stride() + 1;
@@ -125,7 +138,8 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
                     self.scanner.word::<false>(layout, row, word, cols)
                 };
                 out[rows * words + word] = cells.set;
-                unusual[unusual_count] = Unusual { row: rows as u32, word: word as u32, cells: cells.unusual };
+                unusual[unusual_count] =
+                    Unusual { row: rows as u32, word: word as u32, cells: cells.unusual };
                 unusual_count += usize::from(cells.unusual != 0);
                 is_regular &= cells.is_regular;
             }
@@ -148,7 +162,13 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
 
     /// Enters the unusual cells of the rows just read. Returns how many rows hold only cells.
     #[inline(always)]
-    fn look_up(&mut self, count: usize, (first, pitch): (usize, usize), rows: usize, sheet: &mut Sheet) -> usize {
+    fn look_up(
+        &mut self,
+        count: usize,
+        (first, pitch): (usize, usize),
+        rows: usize,
+        sheet: &mut Sheet,
+    ) -> usize {
         for unusual in &self.unusual[..count] {
             let (row, word) = (unusual.row as usize, unusual.word as usize);
             if row >= rows {

@@ -1,0 +1,216 @@
+//! The library's face of a run.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use crate::alphabet::Cell;
+use crate::error::Error;
+use crate::grid::Connectivity;
+use crate::io::Input;
+use crate::problem::Problem;
+use crate::rules::{Coordinates, Format, Header, Request, Rules};
+use crate::run::{Answers, Job, Notice, Text};
+
+/// Solves every grid of an input in parallel, and gives the answers in input order.
+///
+/// It runs on the current rayon pool: the global one, or your own inside
+/// [`ThreadPool::install`](rayon::ThreadPool::install). Each setting is the command's option of
+/// the same name; settings that contradict each other fail the run with [`Error::Options`].
+///
+/// ```
+/// use gridmill::{Batch, Input, Problem};
+///
+/// let grids = "1 3\n@*@\n2 2\n@*\n*@\n0 0\n";
+/// let mut answers = Vec::new();
+/// let summary = Batch::new(Problem::Count).write(Input::reader(grids.as_bytes()), &mut answers)?;
+/// assert_eq!((answers.as_slice(), summary.grids), (&b"2\n1\n"[..], 2));
+/// # Ok::<(), gridmill::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Batch {
+    problem: Problem,
+    request: Request,
+}
+
+/// One grid's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The grid's number, from 1.
+    pub grid: u64,
+    /// Its height.
+    pub rows: usize,
+    /// Its width.
+    pub cols: usize,
+    /// The number of deposits or steps; `None` if there is no route.
+    pub value: Option<u64>,
+}
+
+/// How a run went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Grids solved.
+    pub grids: u64,
+    /// Their cells.
+    pub cells: u64,
+    /// Bytes read, after unpacking.
+    pub bytes: u64,
+    /// What the command would print as notes and warnings.
+    pub notices: Vec<Notice>,
+}
+
+impl Batch {
+    /// The problem as its statement gives it, in whichever format the input turns out to have.
+    pub fn new(problem: Problem) -> Self {
+        Self { problem, request: Request::default() }
+    }
+
+    /// Which cells are neighbours. The default is eight for `Count` and four for `Path`.
+    pub fn connectivity(mut self, connectivity: Connectivity) -> Self {
+        self.request.connectivity = Some(connectivity);
+        self
+    }
+
+    /// How grids are written, where the content should not decide.
+    pub fn grid_format(mut self, format: Format) -> Self {
+        self.request.format = Some(format);
+        self
+    }
+
+    /// What stands above each text grid, where the content should not decide.
+    pub fn header(mut self, header: Header) -> Self {
+        self.request.header = Some(header);
+        self
+    }
+
+    /// The characters of counted cells.
+    pub fn filled(self, characters: &str) -> Self {
+        self.name(Cell::Set, characters)
+    }
+
+    /// The characters of cells that are not counted.
+    pub fn empty(self, characters: &str) -> Self {
+        self.name(Cell::Clear, characters)
+    }
+
+    /// The characters of walls.
+    pub fn wall(self, characters: &str) -> Self {
+        self.name(Cell::Set, characters)
+    }
+
+    /// The characters of open cells.
+    pub fn open(self, characters: &str) -> Self {
+        self.name(Cell::Clear, characters)
+    }
+
+    /// The characters of targets.
+    pub fn target(self, characters: &str) -> Self {
+        self.name(Cell::Target, characters)
+    }
+
+    /// The characters of the start, which must occur once in each map.
+    pub fn start(self, characters: &str) -> Self {
+        self.name(Cell::Start, characters)
+    }
+
+    fn name(mut self, cell: Cell, characters: &str) -> Self {
+        self.request.characters[cell as usize] = Some(characters.into());
+        self
+    }
+
+    /// The start's place, from 0; -1 is the last row or column.
+    pub fn from(mut self, row: i64, col: i64) -> Self {
+        self.request.from = Some(Coordinates(row, col));
+        self
+    }
+
+    /// The target's place, from 0, instead of marks; -1 is the last row or column.
+    pub fn to(mut self, row: i64, col: i64) -> Self {
+        self.request.to = Some(Coordinates(row, col));
+        self
+    }
+
+    /// Whether to read on after a terminator.
+    pub fn past_end(mut self, read_on: bool) -> Self {
+        self.request.past_end = read_on;
+        self
+    }
+
+    /// The most cells in a grid. The default is 2<sup>34</sup>.
+    pub fn max_cells(mut self, cells: u64) -> Self {
+        self.request.max_cells = Some(cells);
+        self
+    }
+
+    /// Writes the answers one a line, with -1 for no route.
+    ///
+    /// # Errors
+    /// If the input is bad or cannot be read, the answers before that point have been written.
+    pub fn write(&self, input: Input, mut output: impl Write) -> Result<Summary, Error> {
+        let outcome = self.run(input, true, |answers| {
+            output.write_all(&answers.text).map(ControlFlow::Continue).map_err(Error::Write)
+        });
+        let flushed = output.flush().map_err(Error::Write);
+        outcome.and_then(|summary| flushed.map(|()| summary))
+    }
+
+    /// Calls `each` with every answer, on the calling thread, until it breaks. The summary may then
+    /// include grids that were solved but not delivered.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use gridmill::{Batch, Input, Problem};
+    ///
+    /// let maps = "[[0,0,2]] [[0,1,2]]";
+    /// let mut steps = Vec::new();
+    /// let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+    /// pool.install(|| {
+    ///     Batch::new(Problem::Path).for_each(Input::reader(maps.as_bytes()), |answer| {
+    ///         steps.push(answer.value);
+    ///         ControlFlow::Continue(())
+    ///     })
+    /// })?;
+    /// assert_eq!(steps, [Some(2), None]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the input is bad or cannot be read, `each` has had the answers before that point.
+    pub fn for_each(
+        &self,
+        input: Input,
+        mut each: impl FnMut(Answer) -> ControlFlow<()>,
+    ) -> Result<Summary, Error> {
+        self.run(input, false, |answers| {
+            let numbers = answers.first.unwrap_or(0) + 1..;
+            Ok(numbers.zip(&answers.values).zip(&answers.records).try_for_each(
+                |((grid, &value), record)| {
+                    each(Answer {
+                        grid,
+                        rows: record.rows,
+                        cols: record.cols,
+                        value: value.try_into().ok(),
+                    })
+                },
+            ))
+        })
+    }
+
+    fn run(
+        &self,
+        input: Input,
+        as_text: bool,
+        mut consume: impl FnMut(&Answers) -> Result<ControlFlow<()>, Error>,
+    ) -> Result<Summary, Error> {
+        let rules = Rules::new(self.problem, &self.request)?;
+        let job = Job { text: as_text.then(Text::default), records: !as_text, ..Job::new(&rules) };
+        let mut notices = Vec::new();
+        let totals = job.run(input, &mut |answers| {
+            notices.append(&mut answers.notices);
+            consume(answers)
+        })?;
+        Ok(Summary { grids: totals.grids, cells: totals.cells, bytes: totals.bytes, notices })
+    }
+}

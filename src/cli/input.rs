@@ -1,0 +1,45 @@
+//! Inputs as the command line names them.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::fd::AsFd;
+use std::path::Path;
+
+use super::console::Console;
+use super::failure::{TROUBLE, shown};
+use crate::io::Input;
+use crate::run::Answers;
+use crate::sys::truncation;
+
+/// The file at `path`, or standard input for `-`. If it `may_map`, truncation of the file during
+/// the run ends the process with a message that names it, so map one input at a time.
+pub(super) fn input(path: &Path, may_map: bool) -> Input<'static> {
+    let mut input = if path == "-" { Input::standard_input() } else { Input::path(path) };
+    if may_map {
+        let message = format!(
+            "\nerror: {}: the file was truncated, or failed, while it was read\n",
+            shown(path)
+        );
+        truncation::guard(message, TROUBLE);
+        input.may_map = true;
+    }
+    input
+}
+
+/// What `path`, or standard input for `-`, is.
+pub(super) fn metadata(path: &Path) -> io::Result<Metadata> {
+    if path == "-" {
+        File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()
+    } else {
+        fs::metadata(path)
+    }
+}
+
+/// Prints a batch's notes, warnings and faults, and moves the bar on.
+pub(super) fn report(console: &Console, answers: &Answers) {
+    answers.faults.iter().for_each(|fault| console.fault(fault));
+    for notice in &answers.notices {
+        if notice.is_warning() { console.warning(notice) } else { console.note(notice) }
+    }
+    console.advance(answers.progress);
+}

@@ -1,0 +1,96 @@
+//! Which input goes to which output, checked before any work is done.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use super::failure::{Failure, shown};
+use super::input::metadata;
+use crate::io::output::identity;
+
+const ARCHIVE_EXTENSIONS: [&str; 3] = ["gz", "zst", "xz"];
+
+pub(super) struct Entry<'a> {
+    pub path: &'a Path,
+    /// `None` unless it is a regular file.
+    pub size: Option<u64>,
+    /// Its own output file, under `--out-dir`.
+    pub output: Option<PathBuf>,
+}
+
+impl Entry<'_> {
+    pub fn is_archive_by_name(&self) -> bool {
+        self.path
+            .extension()
+            .is_some_and(|extension| ARCHIVE_EXTENSIONS.iter().any(|known| extension == *known))
+    }
+
+    /// `NAME.out` for `NAME.in` or `NAME.in.gz`; any other extension goes the same way.
+    fn output_name(&self) -> Result<PathBuf, Failure> {
+        let name =
+            if self.is_archive_by_name() { self.path.file_stem() } else { self.path.file_name() };
+        let name = name.filter(|_| self.path != "-").map(Path::new);
+        let name =
+            name.ok_or_else(|| Failure::Message("--out-dir needs input files with names".into()))?;
+        // The 01 of `test.01` is part of the name.
+        let mut name = match name
+            .extension()
+            .is_some_and(|end| end.as_encoded_bytes().iter().any(u8::is_ascii_digit))
+        {
+            true => name.as_os_str().to_owned(),
+            false => name.with_extension("").into_os_string(),
+        };
+        name.push(".out");
+        Ok(name.into())
+    }
+}
+
+/// Refuses outputs that are inputs or each other, and makes `out_dir` if need be.
+pub(super) fn entries<'a>(
+    files: &'a [PathBuf],
+    output: Option<&Path>,
+    out_dir: Option<&Path>,
+) -> Result<Vec<Entry<'a>>, Failure> {
+    let mut inputs = HashMap::with_capacity(files.len());
+    let mut entries = Vec::with_capacity(files.len());
+    for path in files {
+        // A file that is missing gets its message in its turn.
+        let found = metadata(path).ok().filter(|found| found.is_file());
+        inputs.extend(found.as_ref().and_then(identity).map(|identity| (identity, path)));
+        entries.push(Entry { path, size: found.map(|found| found.len()), output: None });
+    }
+    let refuse_if_input = |found: io::Result<fs::Metadata>| {
+        let Some(input) = found.ok().and_then(|found| inputs.get(&identity(&found)?)) else {
+            return Ok(());
+        };
+        Err(Failure::Message(format!("{}: this input is also the output", shown(input))))
+    };
+    let Some(out_dir) = out_dir else {
+        refuse_if_input(match output.filter(|path| *path != "-") {
+            Some(path) => fs::metadata(path),
+            None => io::stdout()
+                .as_fd()
+                .try_clone_to_owned()
+                .and_then(|stdout| File::from(stdout).metadata()),
+        })?;
+        return Ok(entries);
+    };
+    let (mut owners, may_hold_inputs) = (HashMap::with_capacity(files.len()), out_dir.exists());
+    for entry in &mut entries {
+        let output = out_dir.join(entry.output_name()?);
+        if let Some(other) = owners.insert(output.clone(), entry.path) {
+            let (other, this, output) = (shown(other), shown(entry.path), shown(&output));
+            return Err(Failure::Message(format!(
+                "{other} and {this} would share the output {output}"
+            )));
+        }
+        if may_hold_inputs {
+            refuse_if_input(fs::metadata(&output))?;
+        }
+        entry.output = Some(output);
+    }
+    fs::create_dir_all(out_dir).map_err(Failure::at(out_dir))?;
+    Ok(entries)
+}

@@ -1,0 +1,295 @@
+//! `gridmill count` and `gridmill path`.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Args;
+
+use super::console::{Console, Progress};
+use super::failure::{Failure, TROUBLE};
+use super::input::{input, report};
+use super::options::{self, ReadArgs, RuleArgs, WorkArgs};
+use super::plan::{self, Entry};
+use crate::error::Error;
+use crate::io::output::Output;
+use crate::problem::Problem;
+use crate::run::{Answers, Job, Text, Totals};
+use crate::{ordered, simd};
+
+/// A file up to this size is solved on one thread, beside other files.
+const SMALL_FILE: u64 = 128 << 10;
+
+/// Small files go to the pool in groups of at most so many files, and about so many bytes.
+const GROUP_FILES: usize = 32;
+const GROUP_BYTES: u64 = 256 << 10;
+
+#[derive(Args)]
+pub(super) struct SolveArgs {
+    /// Files of grids, answered in this order; none, or -, is standard input
+    #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    files: Vec<PathBuf>,
+
+    /// Write the answers to FILE, which is replaced only by a complete result
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    /// Write NAME.out in DIR for each input NAME.in
+    #[arg(long, value_name = "DIR", conflicts_with = "output", help_heading = "Output")]
+    out_dir: Option<PathBuf>,
+
+    /// One JSON object a grid
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+
+    /// Print `error` for a bad grid and go on; the status is then 2
+    #[arg(long, help_heading = "Output")]
+    keep_going: bool,
+
+    /// Print grids, cells, bytes, time and rates on standard error
+    #[arg(long, help_heading = "Output")]
+    stats: bool,
+
+    /// Solve only part K of N of one plain file; the parts' outputs join up to the whole
+    #[arg(long, value_name = "K/N", value_parser = options::shard, conflicts_with = "no_mmap", help_heading = "Reading")]
+    shard: Option<(u64, u64)>,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+    #[command(flatten)]
+    reading: ReadArgs,
+    #[command(flatten)]
+    work: WorkArgs,
+}
+
+#[derive(Args)]
+#[command(
+    mut_args = |argument| RuleArgs::hide_foreign(argument, Problem::Count),
+    after_help = "Examples:
+  gridmill count data/deposits.in
+  gridmill count --sizes --json data/deposits.in
+  printf '2 3\\n.#.\\n.##\\n' | gridmill count --filled . --connectivity 4"
+)]
+pub(super) struct CountArgs {
+    /// Add the deposits' sizes, largest first
+    #[arg(long, help_heading = "Output")]
+    sizes: bool,
+    #[command(flatten)]
+    common: SolveArgs,
+}
+
+#[derive(Args)]
+#[command(
+    mut_args = |argument| RuleArgs::hide_foreign(argument, Problem::Path),
+    after_help = "Examples:
+  gridmill path data/maps.in
+  echo '[[0,0,0],[0,0,1],[0,0,2]]' | gridmill path --route
+  printf 'A#B\\n...\\n' | gridmill path --wall '#' --start A --target B"
+)]
+pub(super) struct PathArgs {
+    /// Add one shortest route, as letters UDLR; a diagonal step is two lower-case letters
+    #[arg(long, help_heading = "Output")]
+    route: bool,
+    #[command(flatten)]
+    common: SolveArgs,
+}
+
+impl CountArgs {
+    pub fn run(self) -> Result<ExitCode, Failure> {
+        self.common.run(Problem::Count, self.sizes)
+    }
+}
+
+impl PathArgs {
+    pub fn run(self) -> Result<ExitCode, Failure> {
+        self.common.run(Problem::Path, self.route)
+    }
+}
+
+impl SolveArgs {
+    fn run(&self, problem: Problem, has_details: bool) -> Result<ExitCode, Failure> {
+        let started = Instant::now();
+        let rules = self.reading.apply(self.rules.rules(problem)?);
+        if self.shard.is_some() && self.files.len() > 1 {
+            return Err(Failure::Message(
+                "--shard takes one file; give each of several files to a machine instead".into(),
+            ));
+        }
+        let entries = plan::entries(&self.files, self.output.as_deref(), self.out_dir.as_deref())?;
+        // Starting threads would take longer than solving one small file.
+        let is_one_small_file = matches!(&entries[..], [entry] if self.is_small(entry));
+        if is_one_small_file { options::start_pool(1) } else { self.work.start_pool() }?;
+
+        let size = entries.iter().map(|entry| entry.size).sum::<Option<u64>>();
+        let size = size.map(|size| size / self.shard.map_or(1, |shard| shard.1));
+        let is_typed = self.files.iter().any(|file| *file == *"-") && io::stdin().is_terminal();
+        let mut console = Console::new(self.work.quiet);
+        if !is_typed {
+            console = console.with_progress(Progress::Bytes(size));
+        }
+        let output = Output::file_or_stdout(self.output.as_deref());
+        let output =
+            output.map_err(Failure::at(self.output.as_deref().unwrap_or(Path::new("-"))))?;
+        let text = Text { is_json: self.json, has_details, file: None };
+        let job = Job {
+            text: Some(text),
+            keep_going: self.keep_going,
+            shard: self.shard,
+            ..Job::new(&rules)
+        };
+        let mut session =
+            Session { console, output, totals: Totals::default(), has_lost_a_file: false };
+        for run in entries.chunk_by(|a, b| self.is_small(a) && self.is_small(b)) {
+            match run {
+                [entry] => {
+                    let outcome = self.solve(&job, entry, &mut |answers| session.deliver(answers));
+                    session.account(outcome, self.keep_going)?;
+                }
+                _ => self.solve_small_files(&job, run, &mut session)?,
+            }
+        }
+        // Bad grids keep their places in the output, but a file that was not read leaves a hole.
+        if !session.has_lost_a_file {
+            session.output.commit().map_err(Failure::writing)?;
+        }
+        if self.stats {
+            session.console.line(stats(session.totals, started, &job));
+        }
+        let is_clean = session.totals.bad_grids == 0 && !session.has_lost_a_file;
+        Ok(if is_clean { ExitCode::SUCCESS } else { ExitCode::from(TROUBLE) })
+    }
+
+    fn is_small(&self, entry: &Entry) -> bool {
+        entry.size.is_some_and(|size| size <= SMALL_FILE)
+            && !entry.is_archive_by_name()
+            && self.shard.is_none()
+    }
+
+    /// Solves one file. If it has an output file of its own, `deliver` gets no text.
+    fn solve(
+        &self,
+        job: &Job,
+        entry: &Entry,
+        deliver: &mut dyn FnMut(&mut Answers) -> io::Result<()>,
+    ) -> Result<Totals, Failure> {
+        let input = input(entry.path, !self.reading.no_mmap && !self.is_small(entry));
+        let name = (self.json && self.files.len() > 1).then(|| entry.path.to_string_lossy());
+        let text = job.text.clone().map(|text| Text { file: name.as_deref(), ..text });
+        let job = Job { text, ..job.clone() };
+        let Some(path) = &entry.output else {
+            return Ok(job.run(input, &mut |answers| {
+                deliver(answers).map(ControlFlow::Continue).map_err(Error::Write)
+            })?);
+        };
+        let mut output = Output::create(path).map_err(Failure::at(path))?;
+        let outcome = job.run(input, &mut |answers| {
+            let written = output.write_all(&answers.text);
+            answers.text.clear();
+            written.and_then(|()| deliver(answers)).map(ControlFlow::Continue).map_err(Error::Write)
+        });
+        match outcome {
+            Ok(totals) => output.commit().map(|()| totals).map_err(Failure::at(path)),
+            Err(Error::Write(error)) => Err(Failure::at(path)(error)),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// One file to a thread, with each file's answers and messages held until its turn.
+    fn solve_small_files(
+        &self,
+        job: &Job,
+        entries: &[Entry],
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let job = Job { is_serial: true, ..job.clone() };
+        let mut rest = entries;
+        let groups = std::iter::from_fn(|| {
+            let mut bytes = 0;
+            let fits = |entry: &&Entry| {
+                bytes += entry.size.unwrap_or(0);
+                bytes <= GROUP_BYTES
+            };
+            let length = rest.iter().take(GROUP_FILES).take_while(fits).count();
+            rest.split_off(..length).filter(|group| !group.is_empty())
+        });
+        let solve_file = |entry: &Entry| {
+            let mut held = Answers::default();
+            let outcome = self.solve(&job, entry, &mut |answers| {
+                held.text.append(&mut answers.text);
+                held.faults.append(&mut answers.faults);
+                held.notices.append(&mut answers.notices);
+                held.progress += answers.progress;
+                Ok(())
+            });
+            (held, outcome)
+        };
+        let solve_group = |group: &[Entry]| group.iter().map(solve_file).collect::<Vec<_>>();
+        ordered::for_each(groups, 4 * rayon::current_num_threads(), solve_group, |results| {
+            // Files with nothing to say share one write.
+            let mut quiet = Answers::default();
+            for (mut held, outcome) in results {
+                if outcome.is_ok() && held.faults.is_empty() && held.notices.is_empty() {
+                    quiet.text.append(&mut held.text);
+                    quiet.progress += held.progress;
+                } else {
+                    session.deliver(&std::mem::take(&mut quiet)).map_err(Failure::writing)?;
+                    session.deliver(&held).map_err(Failure::writing)?;
+                }
+                session.account(outcome, self.keep_going)?;
+            }
+            session.deliver(&quiet).map_err(Failure::writing)
+        })
+    }
+}
+
+/// Where answers and messages go, and what has happened so far.
+struct Session {
+    console: Console,
+    output: Output,
+    totals: Totals,
+    has_lost_a_file: bool,
+}
+
+impl Session {
+    fn deliver(&mut self, answers: &Answers) -> io::Result<()> {
+        if !answers.text.is_empty() {
+            let mut write = || self.output.write_all(&answers.text);
+            if io::stdout().is_terminal() { self.console.suspend(write) } else { write() }?;
+        }
+        report(&self.console, answers);
+        Ok(())
+    }
+
+    fn account(
+        &mut self,
+        outcome: Result<Totals, Failure>,
+        keep_going: bool,
+    ) -> Result<(), Failure> {
+        match outcome {
+            Ok(totals) => self.totals += totals,
+            Err(Failure::Run(error @ Error::Read { .. })) if keep_going => {
+                self.console.error(error);
+                self.has_lost_a_file = true;
+            }
+            Err(failure) => return Err(failure),
+        }
+        Ok(())
+    }
+}
+
+fn stats(totals: Totals, started: Instant, job: &Job) -> String {
+    let Totals { grids, cells, bytes, .. } = totals;
+    let seconds = started.elapsed().as_secs_f64();
+    let rate = |amount: u64| amount as f64 / seconds;
+    format!(
+        "grids    {grids} ({:.0}/s)\ncells    {cells} ({:.1} million/s)\nbytes    {bytes} ({:.1} MB/s)\n\
+         time     {seconds:.3} s\nthreads  {}\nvectors  {}",
+        rate(grids),
+        rate(cells) / 1e6,
+        rate(bytes) / 1e6,
+        rayon::current_num_threads(),
+        simd::name(job.level),
+    )
+}

@@ -1,0 +1,88 @@
+//! Where grids come from, and the choice between mapping and reading.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
+
+use super::{Mapped, Stream, decode};
+
+/// Below this size, reading a file costs less than mapping it.
+const SMALLEST_MAPPED: u64 = 1 << 18;
+
+/// A source of grids for a [`Batch`](crate::Batch). gzip, zstd, xz and UTF-16 are recognised by
+/// their first bytes.
+pub struct Input<'r> {
+    pub(crate) name: String,
+    origin: Origin<'r>,
+    pub(crate) may_map: bool,
+}
+
+enum Origin<'r> {
+    Path(PathBuf),
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    StandardInput,
+    Reader(Box<dyn Read + 'r>),
+}
+
+pub(crate) enum Opened<'r> {
+    Mapped(Mapped),
+    Stream(Stream<'r>),
+}
+
+impl<'r> Input<'r> {
+    /// The file at `path`, which is read. [`Input::mapped`] is faster for large files.
+    pub fn path(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        Self {
+            name: path.to_string_lossy().into(),
+            origin: Origin::Path(path.into()),
+            may_map: false,
+        }
+    }
+
+    /// Any reader; it needs no buffering. It is read a batch at a time, so the answers to a slow
+    /// one come late.
+    pub fn reader(reader: impl Read + 'r) -> Self {
+        Self { name: "<input>".into(), origin: Origin::Reader(Box::new(reader)), may_map: false }
+    }
+
+    /// Sets the name that messages use.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn standard_input() -> Self {
+        Self { name: "<stdin>".into(), origin: Origin::StandardInput, may_map: false }
+    }
+
+    /// With `map_any_size`, even a small file is mapped if it can be.
+    pub(crate) fn open(self, map_any_size: bool) -> io::Result<Opened<'r>> {
+        let mut file = match self.origin {
+            Origin::Path(path) => File::open(path)?,
+            Origin::StandardInput => io::stdin().as_fd().try_clone_to_owned()?.into(),
+            Origin::Reader(reader) => return Stream::from_reader(reader).map(Opened::Stream),
+        };
+        let metadata = file.metadata()?;
+        let length = metadata.is_file().then_some(metadata.len());
+        // Mapping is only an optimisation: whatever stands in its way, the file is read.
+        if self.may_map
+            && length.is_some_and(|length| length >= SMALLEST_MAPPED || map_any_size)
+            && file.stream_position().is_ok_and(|position| position == 0)
+            && let Ok(mapped) = Mapped::new(&file)
+            && !decode::is_encoded(mapped.bytes())
+            && file.seek(io::SeekFrom::End(0)).is_ok()
+        {
+            return Ok(Opened::Mapped(mapped));
+        }
+        Stream::from_file(file, length).map(Opened::Stream)
+    }
+}
+
+impl std::fmt::Debug for Input<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("Input").field(&self.name).finish()
+    }
+}

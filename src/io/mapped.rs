@@ -1,0 +1,56 @@
+//! A mapped file in chunks, with the pages behind them given back.
+
+use std::ops::Range;
+
+use super::{Bytes, CONTEXT_BEFORE, Chunk, Cutter, LONGEST_OVERRUN};
+pub(crate) use crate::sys::mapping::Mapping as Mapped;
+
+/// Pages go back in aligned steps of this size: the kernel maps up to 2 MiB at a touch, and each
+/// release interrupts the other cores.
+const RELEASE_STEP: usize = 4 << 20;
+
+pub(crate) struct Cursor<'a> {
+    mapped: &'a Mapped,
+    /// What is still to be handed out.
+    pub rest: Range<usize>,
+    released: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(mapped: &'a Mapped, rest: Range<usize>) -> Self {
+        Self { mapped, released: rest.start, rest }
+    }
+
+    pub fn file_length(&self) -> usize {
+        self.mapped.bytes().len()
+    }
+
+    pub(super) fn next(&mut self, size: usize, cut: Cutter) -> Option<Chunk<'a>> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let bytes = self.mapped.bytes();
+        let earliest = (self.rest.start + size).min(self.rest.end);
+        let latest = (earliest + LONGEST_OVERRUN).min(self.rest.end);
+        let found = cut(&bytes[earliest..latest]);
+        let range = self.rest.start..found.map_or(latest, |found| earliest + found);
+        self.rest.start = range.end;
+        Some(Chunk {
+            storage: Bytes::Mapped(bytes),
+            offset: 0,
+            progress: range.len() as u64,
+            range,
+            is_cut_well: found.is_some(),
+            is_stalled: false,
+        })
+    }
+
+    /// Nothing before `offset` is needed any more.
+    pub(super) fn leave_behind(&mut self, offset: usize) -> Option<impl FnOnce() + Send + use<'a>> {
+        let range =
+            self.released..offset.saturating_sub(CONTEXT_BEFORE) / RELEASE_STEP * RELEASE_STEP;
+        let mapped = self.mapped;
+        self.released = self.released.max(range.end);
+        (!range.is_empty()).then_some(move || mapped.release(range))
+    }
+}

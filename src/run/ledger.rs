@@ -1,0 +1,137 @@
+//! What only the ordered stage knows: each grid's number, and how the input went as a whole.
+
+use super::collector::Harvest;
+use super::locate::Locator;
+use super::{Answers, Job, Totals};
+use crate::alphabet::Cell;
+use crate::error::{Error, counted, printable};
+use crate::format::{Flaw, Parser, Remark, View};
+use crate::problem::Problem;
+
+pub(super) struct Ledger<'a> {
+    job: &'a Job<'a>,
+    locator: Locator<'a>,
+    pub totals: Totals,
+    /// The grids so far, those of earlier shards too.
+    grids_seen: u64,
+    unreported_progress: u64,
+    has_a_target: bool,
+    has_a_deposit: bool,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(job: &'a Job<'a>, file: &'a str, reads_from_the_start: bool) -> Self {
+        Self {
+            job,
+            locator: Locator { file, knows_lines: reads_from_the_start },
+            totals: Totals::default(),
+            grids_seen: 0,
+            unreported_progress: 0,
+            has_a_target: false,
+            has_a_deposit: false,
+        }
+    }
+
+    /// So many bytes of text came from so many bytes of the file.
+    pub fn take_bytes(&mut self, text: u64, file: u64) {
+        self.totals.bytes += text;
+        self.unreported_progress += file;
+    }
+
+    /// Numbers the harvest's grids and words its messages. Returns the fault that ends the run.
+    pub fn enter(&mut self, harvest: &mut Harvest, view: View) -> Option<Error> {
+        let answers = &mut harvest.answers;
+        let first = self.grids_seen + harvest.passed;
+        answers.first = self.locator.knows_lines.then_some(first);
+        answers.progress = std::mem::take(&mut self.unreported_progress);
+        self.grids_seen = first + answers.values.len() as u64;
+        self.totals.grids += answers.values.len() as u64;
+        self.totals.cells += harvest.cells;
+        self.has_a_target |= harvest.has_a_target;
+
+        let mut fatal = None;
+        for (index, flaw) in harvest.flaws.drain(..) {
+            let fault = self.locator.fault(flaw, first + index as u64 + 1, view);
+            if self.job.keep_going {
+                self.totals.bad_grids += 1;
+                answers.faults.push(fault);
+            } else {
+                fatal = Some(fault);
+            }
+        }
+        for remark in harvest.remarks.drain(..) {
+            match remark {
+                // Later shards cannot know that their grids were not to be read.
+                Remark::DataAfterTerminator(place) if self.job.shard.is_some() => {
+                    let flaw = Flaw::new(place, "there is more after the terminator").hint(
+                        "other shards may have solved it; say --past-end to read on, or remove it",
+                    );
+                    fatal = Some(self.locator.fault(flaw, self.grids_seen + 1, view));
+                }
+                remark => answers.notices.push(self.locator.remark(remark)),
+            }
+        }
+        fatal.map(|fault| Error::Input(Box::new(fault)))
+    }
+
+    /// Takes note of answers that are final.
+    pub fn observe(&mut self, answers: &Answers) {
+        if self.job.rules.problem == Problem::Count && self.job.rules.alphabet.is_own() {
+            self.has_a_deposit =
+                self.has_a_deposit || answers.values.iter().any(|&value| value > 0);
+        }
+    }
+
+    pub fn read_error(&self, source: std::io::Error) -> Error {
+        Error::Read { file: self.locator.file.into(), source }
+    }
+
+    /// A last batch, with what looks wrong about the input as a whole. A shard does not see that.
+    pub fn last_words(&self, parser: &Parser) -> Answers {
+        let is_whole = self.job.shard.is_none_or(|shard| shard.1 == 1);
+        let warnings = if is_whole { self.warnings(parser) } else { Vec::new() };
+        Answers {
+            first: self.locator.knows_lines.then_some(self.grids_seen),
+            notices: warnings.iter().map(|text| self.locator.warning(text)).collect(),
+            ..Answers::default()
+        }
+    }
+
+    fn warnings(&self, parser: &Parser) -> Vec<String> {
+        let (rules, Totals { grids, bad_grids, .. }) = (self.job.rules, self.totals);
+        let mut warnings = Vec::new();
+        if parser.is_blank() && grids == 0 {
+            warnings.push("no grids".into());
+        }
+        if let Some(announced) = parser.announced.filter(|&announced| announced != grids) {
+            warnings.push(format!(
+                "the first line announces {}, but the input has {grids}",
+                counted(announced, "grid")
+            ));
+        }
+        let named = |cell: Cell| printable(rules.alphabet.characters(cell).collect::<String>());
+        match rules.problem {
+            _ if grids == bad_grids => {}
+            Problem::Count
+                if rules.alphabet.is_own()
+                    && !self.has_a_deposit
+                    && !named(Cell::Set).is_empty() =>
+            {
+                warnings.push(format!(
+                    "no grid has any of the --filled characters '{}'",
+                    named(Cell::Set)
+                ));
+            }
+            Problem::Path if !self.has_a_target => {
+                warnings.push(match named(Cell::Target).as_str() {
+                    "" => "no map has a target: name it with --target or --to".into(),
+                    marks => {
+                        format!("no map has a target ('{marks}'); --target or --to names another")
+                    }
+                })
+            }
+            _ => {}
+        }
+        warnings
+    }
+}

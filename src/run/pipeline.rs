@@ -1,0 +1,284 @@
+//! The ordered stages of a run, and the bounds on what is in flight between them.
+
+use std::ops::Range;
+
+use rayon::ScopeFifo;
+
+use super::collector::{Collector, Harvest, Role};
+use super::ledger::Ledger;
+use super::shard::Part;
+use super::workshop::{Guess, Workshop};
+use super::{Answers, Consumer, Job, Totals};
+use crate::count::Tally;
+use crate::error::Error;
+use crate::format::{Flaw, Halt, Parser, Place, Sink, View};
+use crate::io::{Chunk, Source};
+use crate::ordered::Window;
+
+/// The most bytes of input in flight, whatever the number of threads.
+const WINDOW_BYTES: usize = 16 << 20;
+const CHUNKS_A_THREAD: usize = 4;
+const CHUNK_SIZES: Range<usize> = 64 << 10..1 << 20;
+
+/// Chunks are this small while they are read in order, so that the pool soon has work.
+const OPENING_CHUNK: usize = 16 << 10;
+
+/// The most bytes of large grids that wait to be solved. A larger one is admitted alone.
+const UNSOLVED_BYTES: usize = 8 << 20;
+
+/// Fewer answers than this are written at once: a job would cost more.
+const FEW_ANSWERS: usize = 1024;
+
+/// Why the stages stop before the input's end.
+enum Stop {
+    /// Nothing more is to be read, but the answers so far are still due.
+    Reading(Option<Error>),
+    /// The consumer wants nothing more.
+    Consuming(Option<Error>),
+}
+
+struct Pipeline<'p, 'a, 'm, 'r> {
+    workshop: &'a Workshop<'a>,
+    scope: &'p ScopeFifo<'a>,
+    source: Source<'m, 'r>,
+    consume: &'p mut Consumer<'p>,
+    ledger: Ledger<'a>,
+    /// The parser that knows where it is, and the count of its open grid so far.
+    parser: Parser<'a>,
+    tally: Tally,
+    guessed: Window<'p, 'a, (Chunk<'m>, Option<Guess<'a>>)>,
+    guessed_bytes: usize,
+    /// Each with the bytes of its unsolved grids.
+    completed: Window<'p, 'a, (Answers, usize)>,
+    unsolved_bytes: usize,
+    most_in_flight: usize,
+    /// The chunk being settled, or settled last.
+    chunk: Option<Chunk<'m>>,
+}
+
+pub(super) fn run(
+    job: &Job,
+    file: &str,
+    source: Source,
+    part: Part,
+    consume: &mut Consumer,
+) -> Result<Totals, Error> {
+    let workshop = Workshop::new(job, part.own);
+    rayon::in_place_scope_fifo(|scope| {
+        let mut pipeline = Pipeline {
+            workshop: &workshop,
+            scope,
+            source,
+            consume,
+            ledger: Ledger::new(job, file, part.bytes.start == 0),
+            parser: part.parser,
+            tally: Tally::default(),
+            guessed: Window::new(scope),
+            guessed_bytes: 0,
+            completed: Window::new(scope),
+            unsolved_bytes: 0,
+            most_in_flight: CHUNKS_A_THREAD * rayon::current_num_threads(),
+            chunk: None,
+        };
+        let error = match pipeline.read(part.successor) {
+            Ok(()) => pipeline.conclude(None),
+            Err(Stop::Reading(error)) => pipeline.conclude(error),
+            Err(Stop::Consuming(error)) => error,
+        };
+        error.map_or(Ok(pipeline.ledger.totals), Err)
+    })
+}
+
+fn view<'c>(chunk: &'c Chunk) -> View<'c> {
+    View { bytes: chunk.bytes(), offset: chunk.offset }
+}
+
+impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
+    fn read(&mut self, mut successor: Option<Parser>) -> Result<(), Stop> {
+        loop {
+            self.read_chunks()?;
+            let (Some(next), Source::Mapped(cursor)) = (successor.take(), &mut self.source) else {
+                break;
+            };
+            if self.parser.has_ended() {
+                // Whether anything follows the terminator is this shard's to find out.
+                cursor.rest.end = cursor.file_length();
+            } else if self.parser.is_before_a_grid(&next) {
+                return Ok(());
+            } else {
+                let place = Place::line_at(cursor.rest.end as u64, self.parser.line_number());
+                let flaw = Flaw::of_grid(
+                    place,
+                    "a grid seems to begin here, but what comes before has not ended",
+                )
+                .hint("a run without --shard shows whether the input is at fault");
+                return self.in_order(|_, collector, _| collector.flaw(flaw));
+            }
+        }
+        let length = self.chunk.as_ref().map_or(0, Chunk::end);
+        self.in_order(|parser, collector, _| parser.finish(length, collector))
+    }
+
+    fn chunk_size(&self) -> usize {
+        let size = (WINDOW_BYTES / self.most_in_flight).min(CHUNK_SIZES.end);
+        // Tiny grids' records take many times their bytes.
+        let is_bulky = self.workshop.job.keeps_records() || self.workshop.job.keeps_maps();
+        (size / if is_bulky { 4 } else { 1 }).max(CHUNK_SIZES.start)
+    }
+
+    fn read_chunks(&mut self) -> Result<(), Stop> {
+        let (workshop, mut may_guess) = (self.workshop, false);
+        loop {
+            let size = workshop.job.chunk_size.unwrap_or(if may_guess {
+                self.chunk_size()
+            } else {
+                OPENING_CHUNK
+            });
+            let chunk = match self.source.next(size, &|bytes| self.parser.cut(bytes)) {
+                Ok(Some(chunk)) => chunk,
+                Ok(None) => return self.settle_down_to(0),
+                Err(error) => {
+                    self.settle_down_to(0)?;
+                    return Err(Stop::Reading(Some(self.ledger.read_error(error))));
+                }
+            };
+            let (is_cut_well, is_stalled) = (chunk.is_cut_well, chunk.is_stalled);
+            self.guessed_bytes += chunk.range.len();
+            if may_guess {
+                let parser = self.parser.guess(chunk.offset + chunk.range.start as u64);
+                self.guessed.spawn(move || {
+                    let guess = workshop.guess(parser, view(&chunk), chunk.range.clone());
+                    (chunk, guess)
+                });
+            } else {
+                self.guessed.push((chunk, None));
+            }
+            self.settle_down_to(if is_stalled { 0 } else { self.most_in_flight - 1 })?;
+            if is_stalled {
+                self.deliver_down_to(0)?;
+                // A person who has typed the terminator should not have to close the input too.
+                if self.parser.has_ended()
+                    && matches!(&self.source, Source::Stream(stream) if stream.is_terminal())
+                {
+                    return Err(Stop::Reading(None));
+                }
+            }
+            may_guess = is_cut_well && self.parser.is_settled() && !workshop.job.is_serial;
+        }
+    }
+
+    /// Settles every chunk that is ready, and waits for more while over `most` are in flight.
+    fn settle_down_to(&mut self, most: usize) -> Result<(), Stop> {
+        loop {
+            let must_wait = self.guessed.len() > most || self.guessed_bytes > 2 * WINDOW_BYTES;
+            let next = if must_wait { self.guessed.pop() } else { self.guessed.try_pop() };
+            let Some((chunk, guess)) = next else { return Ok(()) };
+            self.guessed_bytes -= chunk.range.len();
+            self.settle(chunk, guess)?;
+        }
+    }
+
+    fn settle(&mut self, chunk: Chunk<'m>, guess: Option<Guess<'a>>) -> Result<(), Stop> {
+        let range = chunk.range.clone();
+        self.ledger.take_bytes(range.len() as u64, chunk.progress);
+        if let Some(release) =
+            self.chunk.replace(chunk).and_then(|chunk| self.source.recycle(chunk))
+        {
+            // On one thread, a spawned job runs only while a later result is waited for.
+            if self.guessed.len() > 0 {
+                self.scope.spawn_fifo(move |_| release())
+            } else {
+                release()
+            }
+        }
+        match guess.filter(|guess| self.parser.confirms(&guess.parser, guess.head.as_ref())) {
+            Some(guess) => self.adopt(guess)?,
+            None => self.in_order(|parser, collector, view| parser.feed(view, range, collector))?,
+        }
+        let sheet = &self.parser.sheet;
+        if sheet.is_open() && sheet.place.offset >= self.workshop.own.end {
+            return Err(Stop::Reading(None));
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, guess: Guess<'a>) -> Result<(), Stop> {
+        let Guess { parser: later, mut harvest, head, head_bands, tail_bands } = guess;
+        head_bands.into_iter().for_each(|band| self.tally.add(band));
+        let lines = self.parser.line_number();
+        self.in_order(|parser, collector, _| parser.adopt(later, head, collector))?;
+        tail_bands.into_iter().for_each(|band| self.tally.add(band));
+        harvest.answers.records.iter_mut().for_each(|record| record.line += lines);
+        self.pass_on(harvest, Ok(()))
+    }
+
+    /// Takes a step with the true parser, and passes on what it yields.
+    fn in_order(
+        &mut self,
+        step: impl FnOnce(&mut Parser<'a>, &mut Collector, View) -> Result<(), Halt>,
+    ) -> Result<(), Stop> {
+        let Workshop { job, own, .. } = self.workshop;
+        let view = self.chunk.as_ref().map_or(View::default(), view);
+        let (harvest, outcome) = self.workshop.with_solver(|solver| {
+            let mut collector =
+                Collector::new(job, solver, Role::InOrder(&mut self.tally), own.clone());
+            let outcome = step(&mut self.parser, &mut collector, view);
+            if self.parser.sheet.is_open() {
+                collector.hand_on(&mut self.parser.sheet);
+            }
+            (collector.finish(), outcome)
+        });
+        self.pass_on(harvest, outcome)
+    }
+
+    fn pass_on(&mut self, mut harvest: Harvest, outcome: Result<(), Halt>) -> Result<(), Stop> {
+        let error =
+            self.ledger.enter(&mut harvest, self.chunk.as_ref().map_or(View::default(), view));
+        let must_stop = error.is_some() || outcome.is_err() || harvest.has_overshot;
+        let bytes = harvest.unsolved.iter().map(|(_, map)| size_of_val(map.grid.words())).sum();
+        let (workshop, answers) = (self.workshop, &harvest.answers);
+        let is_light = answers.values.len() < FEW_ANSWERS && bytes == 0 && answers.maps.is_empty();
+        self.unsolved_bytes += bytes;
+        if is_light || workshop.job.is_serial {
+            self.completed.push((workshop.complete(harvest), bytes));
+        } else {
+            self.completed.spawn(move || (workshop.complete(harvest), bytes));
+        }
+        self.deliver_down_to(2 * self.most_in_flight)?;
+        if must_stop { Err(Stop::Reading(error)) } else { Ok(()) }
+    }
+
+    /// Delivers every batch that is ready, and waits for more while over `most` are in flight.
+    fn deliver_down_to(&mut self, most: usize) -> Result<(), Stop> {
+        loop {
+            let must_wait = self.completed.len() > most || self.unsolved_bytes > UNSOLVED_BYTES;
+            let next = if must_wait { self.completed.pop() } else { self.completed.try_pop() };
+            let Some((mut answers, bytes)) = next else { return Ok(()) };
+            self.unsolved_bytes -= bytes;
+            self.ledger.observe(&answers);
+            match (self.consume)(&mut answers) {
+                Ok(flow) if flow.is_continue() => {}
+                outcome => return Err(Stop::Consuming(outcome.err())),
+            }
+        }
+    }
+
+    /// Delivers what is still due, and the warnings that concern the whole input.
+    fn conclude(&mut self, mut error: Option<Error>) -> Option<Error> {
+        self.guessed = Window::new(self.scope);
+        let mut delivery = self.deliver_down_to(0);
+        if let (Ok(()), None, Source::Stream(stream)) = (&delivery, &error, &mut self.source)
+            && stream.is_archive
+        {
+            error = stream.drain().err().map(|error| self.ledger.read_error(error));
+        }
+        if delivery.is_ok() && error.is_none() {
+            self.completed.push((self.ledger.last_words(&self.parser), 0));
+            delivery = self.deliver_down_to(0);
+        }
+        match delivery {
+            Err(Stop::Consuming(error) | Stop::Reading(error)) => error,
+            Ok(()) => error,
+        }
+    }
+}
