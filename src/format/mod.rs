@@ -277,10 +277,12 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether this parser stands where `resumed`, fresh from [`Self::resume`], believes it does.
-    pub fn is_before_a_grid(&self, resumed: &Self) -> bool {
+    pub fn is_before_a_grid(&self, resumed: &Self, next_byte: u8) -> bool {
         match (&self.reader, &resumed.reader) {
             (Reader::Text(reader), _) => reader.is_before_a_grid(&self.sheet),
-            (Reader::Array(reader), Reader::Array(resumed)) => reader.is_before_a_grid(resumed),
+            (Reader::Array(reader), Reader::Array(resumed)) => {
+                reader.is_before_a_grid(resumed, next_byte)
+            }
             _ => false,
         }
     }

@@ -109,6 +109,12 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
             _ => return Verdict::BlankUpTo(lines.place),
         },
     };
+    if let Some(at) = memchr::memchr(0, first.text) {
+        let place = first
+            .place
+            .plus(trim(&bytes[(first.place.offset - place.offset) as usize..], true).1 + at);
+        return Verdict::Bad(Flaw::no_cell(place, b"\0", alphabet, rules.problem));
+    }
     let bare = Opening {
         format: rules.format.unwrap_or(Format::Text),
         header: rules.header.unwrap_or(Header::None),

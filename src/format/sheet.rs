@@ -83,15 +83,13 @@ impl Sheet {
         self.map.grid.restart(self.cols());
     }
 
-    /// Notes a start or a target. Doing so twice for one cell changes nothing.
+    /// Notes a start or a target.
     #[inline(always)]
     pub(super) fn mark(&mut self, cell: Cell, at: Position) {
         if cell == Cell::Target {
             self.map.targets.add(at, self.map.grid.cols());
-        } else if self.starts == 0 {
-            (self.starts, self.map.start) = (1, at);
-        } else if self.map.start != at {
-            self.starts = 2;
+        } else {
+            (self.starts, self.map.start) = ((self.starts + 1).min(2), at);
         }
     }
 
@@ -103,10 +101,7 @@ impl Sheet {
         max_cells: u64,
     ) -> Result<(), Flaw> {
         if self.rows() == 0 {
-            // The shortcut may have left marks from a try at another width.
             self.map.grid.restart(cells.len());
-            self.map.targets.clear();
-            self.starts = 0;
         }
         if (self.rows() as u64 + 1).saturating_mul(cells.len() as u64) > max_cells {
             return Err(too_many_cells(place, max_cells));

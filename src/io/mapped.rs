@@ -21,8 +21,8 @@ impl<'a> Cursor<'a> {
         Self { mapped, released: rest.start, rest }
     }
 
-    pub fn file_length(&self) -> usize {
-        self.mapped.bytes().len()
+    pub fn file(&self) -> &[u8] {
+        self.mapped.bytes()
     }
 
     pub(super) fn next(&mut self, size: usize, cut: Cutter) -> Option<Chunk<'a>> {

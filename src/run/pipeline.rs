@@ -102,8 +102,8 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
             };
             if self.parser.has_ended() {
                 // Whether anything follows the terminator is this shard's to find out.
-                cursor.rest.end = cursor.file_length();
-            } else if self.parser.is_before_a_grid(&next) {
+                cursor.rest.end = cursor.file().len();
+            } else if self.parser.is_before_a_grid(&next, cursor.file()[cursor.rest.end]) {
                 return Ok(());
             } else {
                 let place = Place::line_at(cursor.rest.end as u64, self.parser.line_number());

@@ -101,7 +101,8 @@ impl Lesson {
     fn learn(&mut self, context: &Context, view: View, closed: Closed, end: Place, closers: &[u8]) {
         let bytes = |from: Place, to: Place| {
             view.bytes.get(
-                from.offset.checked_sub(view.offset)? as usize..(to.offset - view.offset) as usize,
+                from.offset.checked_sub(view.offset)? as usize
+                    ..to.offset.checked_sub(view.offset)? as usize,
             )
         };
         let gap = |from: Place, to: Place| {

@@ -259,12 +259,12 @@ impl ArrayReader {
             .find(|&at| opens_a_grid(at) == Some(true) && !is_in_a_comment(at))
     }
 
-    /// Whether an opening bracket here would begin a grid, as it does for a reader that was
+    /// Whether this opening bracket here would begin a grid, as it does for a reader that was
     /// [made to](Self::leave_grid) stand here.
-    pub fn is_before_a_grid(&self, resumed: &Self) -> bool {
+    pub fn is_before_a_grid(&self, resumed: &Self, bracket: u8) -> bool {
         let is_ready = match self.mode {
             Mode::Between => true,
-            Mode::Declaration => declaration::may_end(&self.token, b'{'),
+            Mode::Declaration => declaration::may_end(&self.token, bracket),
             _ => false,
         };
         is_ready

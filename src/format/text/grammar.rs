@@ -64,6 +64,7 @@ impl TextReader {
                 return Ok(());
             }
             sheet.close(sink)?;
+            return self.line(context, sheet, line, line_end, sink);
         }
         if !has_headers && !sheet.is_open {
             sheet.open(self.place, 0, 0);

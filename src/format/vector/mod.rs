@@ -169,24 +169,29 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         rows: usize,
         sheet: &mut Sheet,
     ) -> usize {
-        for unusual in &self.unusual[..count] {
+        let (layout, bytes, stride) = (self.layout, self.bytes, self.scanner.stride());
+        let byte_at = |row: usize, col: usize| bytes[first + row * pitch + col * stride];
+        // A row is checked whole first: one that is refused may be a header, and must leave no mark.
+        let is_refused = |unusual: &&Unusual| {
+            let (row, start) = (unusual.row as usize, unusual.word as usize * 64);
+            ones(unusual.cells).any(|bit| layout.meaning(byte_at(row, start + bit)).is_none())
+        };
+        let refused = self.unusual[..count].iter().find(is_refused);
+        let rows = refused.map_or(rows, |unusual| rows.min(unusual.row as usize));
+        for unusual in
+            self.unusual[..count].iter().take_while(|unusual| (unusual.row as usize) < rows)
+        {
             let (row, word) = (unusual.row as usize, unusual.word as usize);
-            if row >= rows {
-                break;
-            }
             for bit in ones(unusual.cells) {
-                let col = word * 64 + bit;
-                let byte = self.bytes[first + row * pitch + col * self.scanner.stride()];
-                match self.layout.meaning(byte) {
-                    None => return row,
-                    Some(mark @ (Cell::Target | Cell::Start)) => {
-                        sheet.mark(mark, (sheet.map.grid.rows() + row, col));
-                    }
-                    Some(cell) => {
+                let byte = byte_at(row, word * 64 + bit);
+                match layout.meaning(byte) {
+                    Some(cell @ (Cell::Clear | Cell::Set)) => {
                         let at = row * sheet.map.grid.stride() + word;
                         sheet.map.grid.room(0)[at] |= u64::from(cell == Cell::Set) << bit;
                         self.newcomers[cell as usize] = byte;
                     }
+                    Some(mark) => sheet.mark(mark, (sheet.map.grid.rows() + row, word * 64 + bit)),
+                    None => {}
                 }
             }
         }

@@ -1,0 +1,80 @@
+//! Damaged input gives the plain parser's result, fault and all.
+
+use super::*;
+
+pub fn damage(rng: &mut Rng, bytes: &mut Vec<u8>) {
+    const STRAY: &[u8] = b"\n\n\r  \t,,;[]{}\"'#/*@012239.-ex`\\\0\x1a\xc2\xa0\xff";
+    for _ in 0..rng.usize(1..=3) {
+        if bytes.is_empty() {
+            return;
+        }
+        let at = rng.usize(..bytes.len());
+        let end = bytes.len().min(at + rng.usize(1..40));
+        match rng.u8(..12) {
+            0..=3 => bytes[at] = STRAY[rng.usize(..STRAY.len())],
+            4..=6 => bytes.insert(at, STRAY[rng.usize(..STRAY.len())]),
+            7 | 8 => drop(bytes.remove(at)),
+            9 => drop(bytes.drain(at..end)),
+            10 => drop(bytes.splice(at..at, bytes[at..end].to_vec())),
+            _ => bytes.truncate(at),
+        }
+    }
+}
+
+#[test]
+fn the_fast_paths_agree_with_the_grammar_on_damaged_input() {
+    let mut failures = 0;
+    for seed in 0..4000 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut corpus = writing::corpus(rng);
+        damage(rng, &mut corpus.bytes);
+        if rng.u8(..10) == 0 {
+            corpus.rules.max_cells = rng.u64(1..500);
+        }
+        let job = Job {
+            keep_going: rng.bool(),
+            records: rng.bool(),
+            maps: rng.u8(..4) == 0,
+            ..Job::new(&corpus.rules)
+        };
+        let expected = plainly(&job, &corpus.bytes);
+        let found = somehow(rng, &job, &corpus.bytes);
+        assert_eq!(
+            found.messages,
+            expected.messages,
+            "seed {seed}: {}",
+            corpus.bytes.escape_ascii()
+        );
+        assert!(found == expected, "seed {seed}: {}", corpus.bytes.escape_ascii());
+        failures += usize::from(expected.has_failed);
+    }
+    assert!(failures > 2000, "the damage should mostly show");
+}
+
+/// No byte of the statements' own layouts goes unchecked: each is made a stray character in turn.
+#[test]
+fn every_byte_is_checked() {
+    let row = |cells: &str, cols: usize| {
+        cells.chars().cycle().take(cols).map(String::from).collect::<Vec<_>>()
+    };
+    for cols in [3, 33, 64, 70] {
+        let text =
+            |separator: &str| format!("2 {cols}\n{0}\n{0}\n", row("@**", cols).join(separator));
+        let array = |separator: &str| format!("[[{0}],[{0}]]\n", row("001", cols).join(separator));
+        for (options, grid) in [
+            ("count", text("")),
+            ("count", text(" ")),
+            ("path", array(",")),
+            ("path", array(", ")),
+            ("path", array(" ,  ")),
+        ] {
+            let rules = rules(options);
+            for at in 3 * grid.len()..4 * grid.len() {
+                let mut bytes = (grid.repeat(4) + &grid.repeat(1 + 400 / grid.len())).into_bytes();
+                bytes[at] = b'?';
+                let found = outcome(&Job::new(&rules), Input::reader(&bytes[..]));
+                assert!(found.has_failed && found.values.len() <= 4, "{}", bytes.escape_ascii());
+            }
+        }
+    }
+}
