@@ -2,46 +2,36 @@
 
 use std::io::{self, Write};
 
-use super::palette::rgb;
-use super::scene::Scene;
-use crate::grid::{Connectivity, Position};
+use super::scene::{MAX_SIDE, Scene};
+use crate::grid::Connectivity;
 use crate::map::Map;
 use crate::problem::Problem;
-
-/// The most cells a side; viewers choke on larger images.
-const MAX_SIDE: usize = 8192;
 
 /// Small grids are scaled up to about this many pixels along their longer side.
 const WANTED_SIDE: usize = 800;
 const MAX_SCALE: usize = 32;
 
-/// Writes a solved grid. Returns the rows and columns shown, which are fewer if it was cropped.
-pub(crate) fn write_png(
-    map: &Map,
-    problem: Problem,
-    connectivity: Connectivity,
-    out: impl Write,
-) -> io::Result<Position> {
-    let scene = Scene::new(map, problem, connectivity, (MAX_SIDE, MAX_SIDE));
-    let scale = (WANTED_SIDE / scene.rows.max(scene.cols).max(1)).clamp(1, MAX_SCALE);
+/// A solved grid, which has cells, as a PNG file; and a notice if it was cropped.
+pub(crate) fn png(map: &Map, problem: Problem, moves: Connectivity) -> (Vec<u8>, Option<String>) {
+    let scene = Scene::new(map, problem, moves, (MAX_SIDE, MAX_SIDE));
+    (encode(&scene).expect("the size is valid, and memory takes any bytes"), scene.cropping(map))
+}
+
+fn encode(scene: &Scene) -> io::Result<Vec<u8>> {
+    let scale = (WANTED_SIDE / scene.rows.max(scene.cols)).clamp(1, MAX_SCALE);
     let (width, height) = (scene.cols * scale, scene.rows * scale);
-    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette((0..=u8::MAX).flat_map(rgb).collect::<Vec<u8>>());
-    let mut pixels = Vec::with_capacity(width * height);
-    for row in (0..scene.rows).flat_map(|row| std::iter::repeat_n(row, scale)) {
-        pixels.extend(
-            scene.row(row).iter().flat_map(|tile| std::iter::repeat_n(tile.colour(), scale)),
-        );
+    let mut image = Vec::new();
+    let mut encoder = png::Encoder::new(&mut image, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut pixels = writer.stream_writer()?;
+    for row in 0..scene.rows {
+        let colours = scene.row(row).iter().map(|tile| tile.rgb());
+        let line: Vec<u8> =
+            colours.flat_map(|rgb| std::iter::repeat_n(rgb, scale)).flatten().collect();
+        (0..scale).try_for_each(|_| pixels.write_all(&line))?;
     }
-    let encode = || {
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&pixels)?;
-        writer.finish()
-    };
-    match encode() {
-        Ok(()) => Ok((scene.rows, scene.cols)),
-        Err(png::EncodingError::IoError(error)) => Err(error),
-        Err(error) => Err(io::Error::other(error)),
-    }
+    pixels.finish()?;
+    writer.finish()?;
+    Ok(image)
 }

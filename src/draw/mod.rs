@@ -7,5 +7,5 @@ mod palette;
 mod scene;
 mod text;
 
-pub(crate) use image::write_png;
+pub(crate) use image::png;
 pub(crate) use text::{Look, picture};

@@ -37,14 +37,45 @@ impl Tile {
             Self::Target => 196,
         }
     }
+
+    /// Red, green and blue. Images have colours to spare, so each time the deposits' colours come
+    /// round again they are shaded differently.
+    pub fn rgb(self) -> [u8; 3] {
+        /// Steps of 3 in each channel, which stay short of the terminal's next level.
+        const TINTS: usize = 13;
+        /// Shares no factor with [`TINTS`], so that all shades come up, and far apart.
+        const SPREAD: usize = 1009;
+        let round = match self {
+            Self::Deposit(number) => usize::from(number) / DEPOSITS.len(),
+            _ => 0,
+        };
+        let mut channels = terminal_rgb(self.colour());
+        for (channel, place) in channels.iter_mut().zip([1, TINTS, TINTS * TINTS]) {
+            *channel = channel.abs_diff(3 * (round * SPREAD / place % TINTS) as u8);
+        }
+        channels
+    }
 }
 
-/// Red, green and blue of a terminal colour from 16 on: a cube of six levels, then 24 greys.
-pub(super) fn rgb(colour: u8) -> [u8; 3] {
+/// Terminal colours from 16 on are a cube of six levels, then 24 greys.
+fn terminal_rgb(colour: u8) -> [u8; 3] {
     const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
     match colour {
         ..16 => [0; 3],
         16..232 => [36, 6, 1].map(|place| LEVELS[usize::from((colour - 16) / place % 6)]),
         232.. => [8 + 10 * (colour - 232); 3],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn in_an_image_no_two_deposits_share_a_colour() {
+        let tiles = (0..=u16::MAX).map(Tile::Deposit).chain([Tile::Ground]);
+        assert_eq!(tiles.map(Tile::rgb).collect::<HashSet<_>>().len(), (1 << 16) + 1);
     }
 }

@@ -18,6 +18,9 @@ pub(super) enum Tile {
     Target,
 }
 
+/// The most rows and columns of any picture; viewers choke on more.
+pub(super) const MAX_SIDE: usize = 4096;
+
 /// A multiple of the number of letters, so that they go round evenly.
 const SHADES: u64 = 52 * 1260;
 
@@ -57,6 +60,14 @@ impl Scene {
         if row < self.rows && col < self.cols {
             self.tiles[row * self.cols + col] = tile;
         }
+    }
+
+    /// What to tell the user if this is not all of the grid.
+    pub fn cropping(&self, map: &Map) -> Option<String> {
+        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+        ((self.rows, self.cols) != (rows, cols)).then(|| {
+            format!("cropped to the top left {} by {} of {rows} by {cols}", self.rows, self.cols)
+        })
     }
 
     pub fn row(&self, row: usize) -> &[Tile] {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anstyle::{Ansi256Color, Reset, Style};
 
-use super::scene::{Scene, Tile};
+use super::scene::{MAX_SIDE, Scene, Tile};
 use crate::grid::Connectivity;
 use crate::map::Map;
 use crate::problem::Problem;
@@ -20,6 +20,9 @@ pub(crate) struct Look {
 impl Look {
     /// Letters, with room for any grid of the statement.
     pub const PLAIN: Self = Self { colour: false, lines: 100, columns: 100 };
+
+    /// Letters, with all the room that there is.
+    pub const LARGE: Self = Self { colour: false, lines: MAX_SIDE, columns: MAX_SIDE };
 
     /// What suits a stream: a terminal's size, and colour unless `NO_COLOR` is set.
     pub fn of(stream: impl std::os::fd::AsFd + std::io::IsTerminal) -> Self {
@@ -64,12 +67,7 @@ pub(crate) fn picture(map: &Map, problem: Problem, moves: Connectivity, look: Lo
     if problem == Problem::Path {
         legend(&mut text, look.colour);
     }
-    if (scene.rows, scene.cols) != (rows, cols) {
-        text += &format!(
-            "(cropped to the top left {} by {} of {rows} by {cols})\n",
-            scene.rows, scene.cols
-        );
-    }
+    text.extend(scene.cropping(map).map(|notice| format!("({notice})\n")));
     text
 }
 
@@ -107,5 +105,47 @@ fn legend(text: &mut String, colour: bool) {
             text.push(tile.letter());
         }
         text.push_str(name);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+
+    fn oil(rows: &[&str]) -> Map {
+        Map::new(Grid::from_fn(rows.len(), rows[0].len(), |row, col| {
+            rows[row].as_bytes()[col] == b'@'
+        }))
+    }
+
+    #[test]
+    fn each_deposit_has_its_own_letter() {
+        let grid = oil(&["@*@*@", "*@**@", "****@", "@@***"]);
+        let drawn = |moves| picture(&grid, Problem::Count, moves, Look::PLAIN);
+        assert_eq!(drawn(Connectivity::Eight), "a.a.b\n.a..b\n....b\ncc...\n");
+        assert_eq!(drawn(Connectivity::Four), "a.b.c\n.d..c\n....c\nee...\n");
+    }
+
+    #[test]
+    fn a_map_shows_what_was_explored_and_a_route() {
+        let map = Map::from_rows(&[[0, 0, 0, 1, 0], [0, 1, 2, 1, 0]]).unwrap();
+        let drawn = picture(&map, Problem::Path, Connectivity::Four, Look::PLAIN);
+        assert!(drawn.starts_with("Soo#.\n-#T#.\nS start"), "{drawn}");
+    }
+
+    #[test]
+    fn cropping_keeps_deposits_that_join_out_of_sight() {
+        let look = Look { colour: false, lines: 1, columns: 3 };
+        let drawn = picture(&oil(&["@*@*", "@@@*"]), Problem::Count, Connectivity::Eight, look);
+        assert_eq!(drawn, "a.a\n(cropped to the top left 1 by 3 of 2 by 4)\n");
+    }
+
+    #[test]
+    fn colour_fits_two_rows_in_a_line_before_it_crops() {
+        let (grid, look) = (oil(&["@*", "**", "*@"]), Look { colour: true, lines: 2, columns: 80 });
+        let drawn = picture(&grid, Problem::Count, Connectivity::Eight, look);
+        assert_eq!((drawn.lines().count(), drawn.matches('▀').count()), (2, 4));
+        assert!(drawn.lines().all(|line| line.ends_with("\x1b[0m")));
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::exhaustive::Exhaustive;
 use super::generator::Generator;
-use super::packing::Packing;
+use super::packing::{Packer, Packing};
 use super::recipe::Recipe;
 use crate::map::Map;
 use crate::ordered;
@@ -68,8 +68,8 @@ struct Batch {
     answers: Vec<u8>,
     /// The grids that end in this batch.
     ends: Vec<End>,
-    /// The input and the answers, if they are packed.
-    packed: [Option<Vec<u8>>; 2],
+    input_packer: Packer,
+    answer_packer: Packer,
 }
 
 struct End {
@@ -234,8 +234,8 @@ impl<'a> Corpus<'a> {
     }
 
     fn pack(&self, batch: &mut Batch) {
-        let answers = self.answers.and_then(|packing| packing.pack(&batch.answers));
-        batch.packed = [self.packing.pack(&batch.input), answers];
+        batch.input_packer.pack(self.packing, &batch.input);
+        batch.answer_packer.pack(self.answers.unwrap_or_default(), &batch.answers);
     }
 }
 
@@ -264,8 +264,8 @@ impl Batch {
     fn piece(&self) -> Piece<'_> {
         let bent = self.ends.iter().filter(|end| end.is_bent).count() as u64;
         Piece {
-            input: self.packed[0].as_ref().unwrap_or(&self.input),
-            answers: self.packed[1].as_ref().unwrap_or(&self.answers),
+            input: self.input_packer.result(&self.input),
+            answers: self.answer_packer.result(&self.answers),
             tally: Tally { grids: self.ends.len() as u64, bent, bytes: self.input.len() as u64 },
         }
     }

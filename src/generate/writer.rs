@@ -24,7 +24,7 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn new(rules: &Rules, single: bool) -> Result<Self, Error> {
+    pub fn new(rules: &Rules, single: bool) -> Result<Self, Error> {
         let layout = Layout::new(rules, single)?;
         let cells = [Cell::Clear, Cell::Set, Cell::Target, Cell::Start].map(|cell| {
             let Some(character) = layout.characters[cell as usize] else { return Vec::new() };
@@ -134,8 +134,11 @@ impl Writer {
     fn spell<const EIGHT: usize>(&self, words: &[u64], cols: usize, out: &mut Vec<u8>) {
         let table = &self.table.as_chunks::<EIGHT>().0[..256];
         let end = out.len() + cols * (EIGHT / 8);
+        let mut text = [[0; EIGHT]; 8];
         for word in words {
-            let text = word.to_le_bytes().map(|byte| table[usize::from(byte)]);
+            for (eight, byte) in text.iter_mut().zip(word.to_le_bytes()) {
+                *eight = table[usize::from(byte)];
+            }
             out.extend_from_slice(text.as_flattened());
         }
         out.truncate(end);

@@ -6,26 +6,33 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Failure, shown};
+use crate::cli::input;
 use crate::io::output::identity;
 
 /// Standard input or output, in place of a file's name.
 pub(super) const STANDARD: &str = "-";
 
+/// How reports name an input.
+pub(super) fn name(path: &Path) -> String {
+    if path == STANDARD { "<stdin>".into() } else { shown(path) }
+}
+
+/// The bytes of all inputs, if they are all files.
+pub(super) fn total_size(inputs: &[PathBuf]) -> Option<u64> {
+    let size = |path: &PathBuf| input::metadata(path).ok().filter(Metadata::is_file);
+    inputs.iter().map(|path| size(path).map(|file| file.len())).sum()
+}
+
 /// Whether writing one would spoil or replace the other.
 pub(super) fn is_same_output(first: &Path, second: &Path) -> bool {
-    match [first, second].map(|path| metadata(path, io::stdout())) {
+    match [first, second].map(output_metadata) {
         [Ok(one), Ok(other)] => {
-            is_same_file(&one, &other) || (first == STANDARD && second == STANDARD)
+            let is_same_file = identity(&one).is_some() && identity(&one) == identity(&other);
+            is_same_file || (first == STANDARD && second == STANDARD)
         }
         [Err(_), Err(_)] => future_name(first) == future_name(second),
         _ => false,
     }
-}
-
-/// Whether writing `output` would spoil or replace `input`.
-pub(super) fn overwrites(output: &Path, input: &Path) -> bool {
-    let both = metadata(output, io::stdout()).ok().zip(metadata(input, io::stdin()).ok());
-    both.is_some_and(|(output, input)| is_same_file(&output, &input))
 }
 
 /// The `.in` files of a folder and of the folders in it, by name. It is an error if there is none.
@@ -53,16 +60,12 @@ fn collect_inputs(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<(), Failur
     Ok(())
 }
 
-fn metadata(path: &Path, standard: impl AsFd) -> io::Result<Metadata> {
+fn output_metadata(path: &Path) -> io::Result<Metadata> {
     if path == STANDARD {
-        File::from(standard.as_fd().try_clone_to_owned()?).metadata()
+        File::from(io::stdout().as_fd().try_clone_to_owned()?).metadata()
     } else {
         fs::metadata(path)
     }
-}
-
-fn is_same_file(one: &Metadata, other: &Metadata) -> bool {
-    identity(one).is_some() && identity(one) == identity(other)
 }
 
 /// The full name of a file that does not exist yet.

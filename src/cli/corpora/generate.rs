@@ -21,6 +21,8 @@ const MAX_FILES: i64 = 100_000;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("counted").args(["grids", "exhaustive"])))]
+#[command(mut_arg("grid_format", |option| option.help("How to write grids [default: text for count and with own characters or a header, else array]")))]
+#[command(mut_arg("header", |option| option.help("What stands above each text grid [default: rows-cols]")))]
 #[command(after_help = "Examples:
   gridmill gen count --grids 3 --rows 4 --cols 1..12 --seed 7
   gridmill gen path --pattern maze,rooms --bytes 1M -o mazes.in.zst --answers mazes.out

@@ -1,8 +1,10 @@
 //! The commands that make, validate, check and show corpora.
 
+mod check;
 mod files;
 mod generate;
 pub(super) mod shape;
+mod show;
 mod validate;
 
 use std::io::{ErrorKind, Write};
@@ -22,6 +24,10 @@ pub(super) enum Command {
     Gen(generate::GenArgs),
     /// Make sure that inputs keep exactly to the statement
     Validate(validate::ValidateArgs),
+    /// Compare a program's output with the right answers
+    Check(check::CheckArgs),
+    /// Draw one grid with its deposits or its route, or cut it out
+    Show(show::ShowArgs),
 }
 
 impl Command {
@@ -29,6 +35,8 @@ impl Command {
         match self {
             Self::Gen(arguments) => arguments.run(),
             Self::Validate(arguments) => arguments.run(),
+            Self::Check(arguments) => arguments.run(),
+            Self::Show(arguments) => arguments.run(),
         }
     }
 }

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::files::{STANDARD, inputs_in};
+use super::files::{STANDARD, inputs_in, name, total_size};
 use super::shape::BoundArgs;
 use super::{FOUND_WRONG, conclude};
 use crate::cli::console::{Console, Progress};
-use crate::cli::failure::{Failure, shown};
+use crate::cli::failure::Failure;
 use crate::cli::options::{RuleArgs, WorkArgs};
 use crate::error::counted;
 use crate::generate::statement::MAX_DEPOSIT;
@@ -24,6 +24,8 @@ const KATTIS_VALID: u8 = 42;
 const KATTIS_INVALID: u8 = 43;
 
 #[derive(Args)]
+#[command(mut_arg("grid_format", |option| option.help("How grids must be written [default: text for count, either for path]")))]
+#[command(mut_arg("header", |option| option.help("What must stand above each text grid [default: rows-cols]")))]
 #[command(after_help = "Examples:
   gridmill validate count data/deposits.in
   gridmill gen path --grids 1000 | gridmill validate path
@@ -57,10 +59,11 @@ impl ValidateArgs {
         let inputs = self.inputs()?;
         self.work.start_pool()?;
 
-        let console = Console::new(self.work.quiet).with_progress(Progress::Bytes(None));
+        let console =
+            Console::new(self.work.quiet).with_progress(Progress::Bytes(total_size(&inputs)));
         let (mut whole, mut invalid_files, mut text) = (Report::default(), 0, String::new());
         for path in &inputs {
-            let validate = |input| demands.validate(input, |bytes| console.advance(bytes));
+            let validate = |input| demands.validate(Watched(input, &console));
             let report = match open(path).and_then(validate) {
                 Ok(report) => report,
                 Err(error) => {
@@ -71,7 +74,7 @@ impl ValidateArgs {
             for violation in report.listed.iter().take(LISTED - whole.listed.len()) {
                 let (line, column) = (violation.place.line, violation.place.column);
                 let grid = violation.grid.map(|grid| format!("grid {grid}: ")).unwrap_or_default();
-                text += &format!("{}:{line}:{column}: {grid}{}\n", shown(path), violation.cause);
+                text += &format!("{}:{line}:{column}: {grid}{}\n", name(path), violation.cause);
             }
             invalid_files += usize::from(report.violations > 0);
             whole.absorb(report);
@@ -96,6 +99,15 @@ impl ValidateArgs {
             inputs.extend(if path.is_dir() { inputs_in(path)? } else { vec![path.clone()] });
         }
         Ok(if self.files.is_empty() { vec![STANDARD.into()] } else { inputs })
+    }
+}
+
+/// Moves the progress bar on as it is read.
+struct Watched<'a>(Box<dyn Read>, &'a Console);
+
+impl Read for Watched<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes as u64))
     }
 }
 

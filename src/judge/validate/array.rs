@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use super::reader::{Draft, Reader};
-use super::scanner::{Ending, describe, first_character};
+use crate::alphabet::Cell;
 use crate::error::printable;
+use crate::judge::scanner::{Ending, describe, first_character};
 
 /// A wrong cell of more bytes is taken for a fault in the syntax.
 const LONGEST_WRONG_CELL: usize = 16;
@@ -102,7 +103,7 @@ impl<R: Read> Reader<'_, R> {
         let Some(token) = token else { return Err(self.unexpected(&expected)) };
         self.complain(place, || format!("expected {expected}, found '{}'", printable(&token)));
         self.scanner.skip(token.len(), String::from_utf8_lossy(&token).chars().count());
-        self.row.push(crate::alphabet::Cell::Clear);
+        self.row.push(Cell::Clear);
         draft.is_sound = false;
         Ok(())
     }
@@ -123,13 +124,7 @@ impl<R: Read> Reader<'_, R> {
 
     /// Returns the byte after it.
     fn skip_white_space(&mut self) -> Option<u8> {
-        loop {
-            match self.scanner.peek() {
-                Some(b'\n') => self.scanner.skip_line_feed(),
-                Some(byte) if is_white_space(byte) => self.scanner.skip(1, 1),
-                other => return other,
-            }
-        }
+        self.scanner.skip_while(is_white_space)
     }
 
     /// Goes on at the next line that opens a grid.

@@ -1,8 +1,8 @@
 //! The cells of one row.
 
-use super::scanner::{describe, first_character};
 use crate::alphabet::{Alphabet, Cell};
 use crate::generate::statement::Layout;
+use crate::judge::scanner::{describe, first_character};
 
 /// A row as it is read. Past a limit its cells are only counted.
 pub(super) struct Row {

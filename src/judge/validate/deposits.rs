@@ -44,12 +44,11 @@ fn by_runs(grid: &Grid, connectivity: Connectivity, mut visit: impl FnMut(Positi
     let (width, reach) = (grid.stride() * 64, usize::from(connectivity == Connectivity::Eight));
     let mut parents: Vec<usize> = (0..runs.len()).collect();
     let (mut upper, mut lower) = (0, 0);
-    while lower < runs.len() {
-        let ([upper_begin, upper_end], [begin, end]) =
-            (runs[upper].map(|bit| bit + width), runs[lower]);
+    while let Some(&[begin, end]) = runs.get(lower) {
+        let (upper_begin, upper_end) = (runs[upper][0] + width, runs[upper][1] + width);
         if upper_begin < end + reach && begin < upper_end + reach {
-            let roots = [upper, lower].map(|run| root(&mut parents, run));
-            parents[roots[0].max(roots[1])] = roots[0].min(roots[1]);
+            let (one, other) = (root(&mut parents, upper), root(&mut parents, lower));
+            parents[one.max(other)] = one.min(other);
         }
         let upper_ends_first = upper_end < end;
         upper += usize::from(upper_ends_first);
@@ -66,6 +65,7 @@ fn by_runs(grid: &Grid, connectivity: Connectivity, mut visit: impl FnMut(Positi
     }
 }
 
+#[inline]
 fn root(parents: &mut [usize], mut run: usize) -> usize {
     while parents[run] != run {
         parents[run] = parents[parents[run]];

@@ -9,7 +9,6 @@ mod content;
 mod deposits;
 mod reader;
 mod report;
-mod scanner;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -19,10 +18,12 @@ use std::ops::RangeInclusive;
 
 use reader::Reader;
 pub(crate) use report::{Extent, LISTED, Report};
-use scanner::Scanner;
 
+use super::scanner::Scanner;
+use super::unpacked::{Unpacked, peek};
 use crate::error::Error;
 use crate::generate::statement::{Layout, SIDES, check_size};
+use crate::io::Input;
 use crate::ordered;
 use crate::problem::Problem;
 use crate::rules::{Format, Rules};
@@ -56,9 +57,18 @@ impl Demands {
         Ok(Self { rules, rows, cols, strict, layout, text_instead })
     }
 
-    /// Reads one input to its end, on the current rayon pool, and says how many bytes each step
-    /// took in. Memory is bounded by the largest grid that the demands allow.
-    pub fn validate(&self, input: impl Read, mut advance: impl FnMut(u64)) -> io::Result<Report> {
+    /// Reads one input, which may be an archive, on the current rayon pool. Memory is bounded by the
+    /// largest grid that the demands allow.
+    pub fn validate(&self, input: impl Read) -> io::Result<Report> {
+        let (opening, input) = peek(input, 2)?;
+        // Unpacking would convert it, and so hide it.
+        if reader::is_utf16(&opening) {
+            return self.validate_bytes(input);
+        }
+        self.validate_bytes(Unpacked::open(Input::reader(input))?)
+    }
+
+    fn validate_bytes(&self, input: impl Read) -> io::Result<Report> {
         let mut scanner = Scanner::new(input, *self.cols.end());
         let opens_with_digit = scanner.ahead(1).first().is_some_and(u8::is_ascii_digit);
         let layout = self.text_instead.as_ref().filter(|_| opens_with_digit);
@@ -70,7 +80,6 @@ impl Demands {
         let batches = std::iter::from_fn(|| reader.next_batch());
         let judge = |batch| content::judge(self, batch);
         ordered::for_each(batches, in_flight, judge, |report| {
-            advance(report.bytes);
             whole.absorb(report);
             Ok::<(), io::Error>(())
         })?;

@@ -4,13 +4,13 @@ use std::io::Read;
 
 use super::Demands;
 use super::cells::{Cells, Row};
-use super::report::{Place, Report};
-use super::scanner::Scanner;
+use super::report::Report;
 use super::text::Line;
 use crate::alphabet::Cell;
 use crate::error::counted;
 use crate::generate::statement::Layout;
 use crate::grid::Position;
+use crate::judge::scanner::{Place, Scanner};
 use crate::map::Map;
 
 const BATCH_BYTES: u64 = 256 << 10;
@@ -103,19 +103,15 @@ impl<'a, R: Read> Reader<'a, R> {
         if self.is_done && self.grids == 0 && !self.has_complained {
             self.complain(Place { line: 1, column: 1 }, || "the input has no grid".into());
         }
-        self.batch.report.bytes = self.scanner.offset - first_byte;
         Some(std::mem::take(&mut self.batch))
     }
 
     fn read_byte_order_mark(&mut self) {
         let place = self.scanner.place;
-        match self.scanner.ahead(3) {
-            [0xef, 0xbb, 0xbf, ..] => {
-                self.complain(place, || "a byte-order mark".into());
-                self.scanner.skip(3, 0);
-            }
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => self.give_up(place, "the input is UTF-16"),
-            _ => {}
+        if self.scanner.skip_byte_order_mark() {
+            self.complain(place, || "a byte-order mark".into());
+        } else if is_utf16(self.scanner.ahead(2)) {
+            self.give_up(place, "the input is UTF-16");
         }
     }
 
@@ -187,4 +183,8 @@ impl<'a, R: Read> Reader<'a, R> {
             self.batch.records.push(draft.record);
         }
     }
+}
+
+pub(super) fn is_utf16(opening: &[u8]) -> bool {
+    matches!(opening, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }

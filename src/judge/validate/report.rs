@@ -1,16 +1,10 @@
 //! What validating found: the violations, and which bounds the grids reach.
 
+use crate::judge::scanner::Place;
 use crate::problem::Value;
 
 /// The most violations that are kept; the rest are only counted.
 pub(crate) const LISTED: usize = 20;
-
-/// A line and a column in characters, both from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub line: u64,
-    pub column: u64,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Violation {
@@ -45,7 +39,6 @@ pub(crate) struct Report {
     /// The first violations, in the order of their places.
     pub listed: Vec<Violation>,
     pub violations: u64,
-    pub bytes: u64,
     pub grids: u64,
     /// The grids that could be read well enough to be solved.
     pub solved: u64,
@@ -74,7 +67,6 @@ impl Report {
         self.listed.extend(later.listed);
         self.listed.truncate(LISTED);
         self.violations += later.violations;
-        self.bytes += later.bytes;
         self.grids += later.grids;
         self.solved += later.solved;
         self.no_route += later.no_route;

@@ -13,7 +13,7 @@ fn demands(problem: Problem, request: &Request) -> Demands {
 }
 
 fn report(demands: &Demands, input: impl AsRef<[u8]>) -> Report {
-    demands.validate(input.as_ref(), drop).unwrap()
+    demands.validate(input.as_ref()).unwrap()
 }
 
 /// Each input must have one violation, whose `LINE:COLUMN: cause` begins as given.

@@ -3,10 +3,10 @@
 
 use std::io::Read;
 
+use super::cells::Flaw;
 use super::reader::{Draft, Reader};
-use super::report::Place;
-use super::scanner::{Ending, describe};
 use crate::error::counted;
+use crate::judge::scanner::{Ending, Place, describe};
 use crate::rules::Header;
 
 /// The line last read, without its line end and the blanks around it.
@@ -181,7 +181,7 @@ impl<R: Read> Reader<'_, R> {
         }
     }
 
-    fn take_row(&mut self, draft: &mut Draft, outcome: Result<(), super::cells::Flaw>) {
+    fn take_row(&mut self, draft: &mut Draft, outcome: Result<(), Flaw>) {
         let step = 1 + self.layout.separator.len();
         if draft.rows == 0 {
             draft.record.spacing = Some((self.line.place.line, step as u64));

@@ -2,12 +2,17 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::report::Place;
-
 const READ_BYTES: usize = 128 << 10;
 
 /// Lines up to this length are read whatever the bounds, so that their faults can be named.
 const LONG_LINE: usize = 1 << 20;
+
+/// A line and a column in characters, both from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub line: u64,
+    pub column: u64,
+}
 
 pub(super) struct Scanner<R> {
     input: R,
@@ -84,11 +89,31 @@ impl<R: Read> Scanner<R> {
         self.place.column += characters as u64;
     }
 
-    /// Takes the line feed that comes next.
+    /// Takes bytes that [`Self::ahead`] has shown, which hold this many line feeds and end in one.
     #[inline]
-    pub fn skip_line_feed(&mut self) {
-        self.skip(1, 0);
-        self.place = Place { line: self.place.line + 1, column: 1 };
+    pub fn skip_lines(&mut self, bytes: usize, lines: usize) {
+        self.skip(bytes, 0);
+        self.place = Place { line: self.place.line + lines as u64, column: 1 };
+    }
+
+    /// Takes ASCII characters of some kind, and returns the byte after them.
+    #[inline]
+    pub fn skip_while(&mut self, is_skipped: impl Fn(u8) -> bool) -> Option<u8> {
+        loop {
+            match self.peek() {
+                Some(b'\n') if is_skipped(b'\n') => self.skip_lines(1, 1),
+                Some(byte) if is_skipped(byte) => self.skip(1, 1),
+                other => return other,
+            }
+        }
+    }
+
+    /// Returns whether there was one.
+    pub fn skip_byte_order_mark(&mut self) -> bool {
+        const MARK: &[u8] = "\u{feff}".as_bytes();
+        let is_there = self.ahead(MARK.len()).starts_with(MARK);
+        self.skip(MARK.len() * usize::from(is_there), 0);
+        is_there
     }
 
     /// Moves the rest of the line, without its line feed, into `line`. `None` at the input's end.
@@ -104,7 +129,7 @@ impl<R: Read> Scanner<R> {
             if line.len() > self.longest_line {
                 return Some(Ending::Unknown);
             } else if feed.is_some() {
-                self.skip_line_feed();
+                self.skip_lines(1, 1);
                 return Some(Ending::LineFeed);
             } else if length == 0 {
                 return Some(Ending::EndOfInput);
