@@ -1,0 +1,176 @@
+use std::collections::HashSet;
+use std::io::Read;
+
+use crate::{Desk, PATTERNS};
+
+#[test]
+fn the_forms_are_as_documented() {
+    let desk = Desk::new();
+    let cases = [
+        ("count --pattern full --rows 1 --cols 2 --grids 2", "1 2\n@@\n1 2\n@@\n0 0\n"),
+        ("count --pattern empty --rows 1 --cols 2 --single", "1 2\n**\n"),
+        ("count --pattern empty --rows 1 --cols 2 --header cols-rows", "2 1\n**\n0 0\n"),
+        ("count --pattern empty,full --rows 1 --cols 2 --header none --grids 2", "**\n\n@@\n"),
+        ("count --pattern full --rows 2 --cols 1 --grid-format array", "[[1],[1]]\n"),
+        ("count --pattern empty --rows 1 --cols 2 --filled W", "1 2\n..\n0 0\n"),
+        ("count --pattern empty --rows 1 --cols 2 --filled .", "1 2\n##\n0 0\n"),
+        ("count --grids 0", "0 0\n"),
+        ("path --rows 1 --cols 1..2 --grids 2", "[[0,2]]\n[[0,2]]\n"),
+        ("path --rows 1 --cols 2 --grid-format text", "1 2\n0 2\n0 0\n"),
+        ("path --rows 1 --cols 2 --from 0,1", "[[2,0]]\n"),
+        ("path --rows 1 --cols 2 --wall '#' --target T --single", "1 2\n.T\n"),
+        ("path --rows 1 --cols 2 --wall '#' --start S --to 0,0 --single", "1 2\n.S\n"),
+        ("path --rows 1 --cols 3 --exhaustive", "[[0,2,0]]\n[[0,0,2]]\n[[0,2,1]]\n[[0,1,2]]\n"),
+    ];
+    for (options, expected) in cases {
+        assert_eq!(desk.out(&format!("gridmill gen {options}")), expected, "{options}");
+    }
+}
+
+#[test]
+fn every_pattern_reads_back_with_its_answers_in_every_form() {
+    let forms = [
+        "count",
+        "count --grid-format array",
+        "count --header cols-rows --connectivity 4",
+        "count --header none --filled 0 --empty 1",
+        "count --filled █",
+        "count --filled '#' --empty ' '",
+        "count --filled '#' --grid-format array",
+        "path",
+        "path --grid-format text --connectivity 8",
+        "path --header none",
+        "path --from 1,-1 --to -1,0",
+        "path --wall '#' --start A --target B",
+        "path --wall '#' --open ' ' --start A --to -1,-1",
+    ];
+    let (desk, patterns) = (Desk::new(), PATTERNS.join(","));
+    for (seed, form) in forms.iter().enumerate() {
+        for sides in ["--rows 1..4 --cols 1..4", "--rows 1..40 --cols 1..130 --no-strict"] {
+            let shape = format!("--pattern {patterns} --grids 300 --seed {seed} {sides}");
+            let answers = desk.out(&format!("gridmill gen {form} {shape} -o in --answers -"));
+            assert_eq!(answers.lines().count(), 300);
+            assert_eq!(desk.out(&format!("gridmill {form} in")), answers, "{form} {sides}");
+        }
+    }
+}
+
+#[test]
+fn a_grid_depends_only_on_the_seed_and_its_number() {
+    let desk = Desk::new();
+    let whole = desk.out("gridmill gen path --grids 700 -j 1 --answers all");
+    assert_eq!(desk.out("gridmill gen path --grids 700 -j 37"), whole);
+    assert!(whole.starts_with(&desk.out("gridmill gen path --grids 9")));
+    assert_ne!(desk.out("gridmill gen path --grids 700 --seed 1"), whole);
+
+    let part = desk.out("gridmill gen path --bytes 1M -j 3");
+    let before_last = part.trim_end().rfind('\n').unwrap() + 1;
+    assert!(whole.starts_with(&part) && before_last < 1 << 20 && part.len() >= 1 << 20);
+}
+
+#[test]
+fn shards_are_complete_inputs_that_join_to_the_whole() {
+    let desk = Desk::new();
+    for grids in ["--grids 10", "--exhaustive --rows 1..2 --cols 2"] {
+        let whole = desk.out(&format!("gridmill gen count {grids} --answers all"));
+        for parts in [1, 3, 23] {
+            let (mut joined, mut answers) = (String::new(), Vec::new());
+            for part in 1..=parts {
+                let line =
+                    format!("gridmill gen count {grids} --shard {part}/{parts} --answers part");
+                joined += desk.out(&line).strip_suffix("0 0\n").unwrap();
+                answers.extend(desk.read("part"));
+            }
+            assert_eq!((joined + "0 0\n", answers), (whole.clone(), desk.read("all")));
+        }
+    }
+}
+
+#[test]
+fn a_name_asks_for_compression() {
+    let desk = Desk::new();
+    for amount in ["--bytes 3M", "--grids 0", "--rows 2000 --cols 2000 --pattern noise"] {
+        let plain = desk.out(&format!("gridmill gen path {amount} --answers out"));
+        desk.out(&format!("gridmill gen path {amount} -o in.gz --answers out.zst"));
+        desk.out(&format!("gridmill gen path {amount} -o in.zst"));
+        let (gzip, mut unpacked) = (desk.read("in.gz"), String::new());
+        flate2::read::MultiGzDecoder::new(&gzip[..]).read_to_string(&mut unpacked).unwrap();
+        assert!(unpacked == plain && gzip.starts_with(b"\x1f\x8b"));
+        assert!(zstd::decode_all(&desk.read("in.zst")[..]).unwrap() == plain.as_bytes());
+        assert_eq!(zstd::decode_all(&desk.read("out.zst")[..]).unwrap(), desk.read("out"));
+    }
+}
+
+#[test]
+fn a_folder_s_files_all_differ_even_where_few_can() {
+    let desk = Desk::new();
+    desk.out("gridmill gen count --rows 2 --cols 2 --files 16 --out-dir deep/tests");
+    let read = |number| desk.read(&format!("deep/tests/{number:02}.in"));
+    assert_eq!((1..=16).map(read).collect::<HashSet<_>>().len(), 16);
+    assert_eq!(desk.out("gridmill check count deep/tests"), "ok: 16 answers in 16 files\n");
+
+    desk.assert_refused(
+        "gridmill gen count --rows 2 --cols 2 --files 17 --out-dir more",
+        "only 16",
+    );
+    assert!(!desk.0.path().join("more").exists());
+}
+
+#[test]
+fn notes_say_what_was_bent_or_lifted() {
+    let desk = Desk::new();
+    let cases = [
+        ("count --pattern full --rows 20 --cols 20", "cut down to 100 cells"),
+        ("count --pattern noise --density 0.9 --rows 20 --cols 20", "cut down to 100 cells"),
+        ("path --pattern full", "a wall at the start was opened"),
+        ("count --rows 101", "sides over 100"),
+        ("count --filled W", "own characters"),
+        ("path --connectivity 8", "another connectivity"),
+        ("count --density 0.1", "--density shapes only"),
+        ("count --pattern caves --grain 2", "--grain shapes only"),
+    ];
+    for (options, words) in cases {
+        assert!(desk.run(&format!("gridmill gen {options}")).err.contains(words), "{options}");
+        assert_eq!(desk.run(&format!("gridmill gen {options} -q")).err, "");
+    }
+    for options in
+        ["count --grids 99", "path --grids 99", "count --pattern full --rows 200 --no-strict"]
+    {
+        assert_eq!(desk.run(&format!("gridmill gen {options}")).err, "");
+    }
+}
+
+#[test]
+fn options_that_cannot_be_met_are_refused_and_nothing_is_lost() {
+    let desk = Desk::new();
+    desk.write("kept", "old");
+    let cases = [
+        ("count --rows 0", "a number from 1"),
+        ("count --rows 9..3", "rising range"),
+        ("count --density 40", "from 0 to 1"),
+        ("count --rows 99999999999999", "too large"),
+        ("count --rows 100000 --cols 100000", "too large"),
+        ("count --exhaustive", "small size"),
+        ("count --single --grids 2", "one grid"),
+        ("count --grids 2 --bytes 1K", "cannot be used with"),
+        ("count --shard 1/2", "--grids"),
+        ("count --answers ./kept", "different files"),
+        ("count --answers no/such/folder", "no/such/folder"),
+        ("path --rows 1 --cols 1", "no room"),
+        ("path --rows 3 --to 3,0", "--rows must reach 4"),
+        ("path --wall '#'", "--target or --to"),
+        ("path --target T", "--wall"),
+    ];
+    for (options, words) in cases {
+        desk.assert_refused(&format!("gridmill gen {options} -o kept"), words);
+    }
+    desk.assert_refused("gridmill gen count -o new --answers ./new", "different files");
+    desk.assert_refused("gridmill gen count --answers -", "different files");
+    assert_eq!(desk.read("kept"), b"old");
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let line = "(gridmill gen count --bytes 1T; echo $? >&2) | head -c 1";
+    assert_eq!(Desk::new().run(line).err, "0\n");
+}

@@ -1,0 +1,78 @@
+//! `gen` promises the same bytes in every release. If one of these fails, mend the code: a hash
+//! here is never updated.
+
+use crate::{Desk, PATTERNS};
+
+/// 64-bit FNV-1a.
+fn hash(text: &str) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+fn assert_hashes(cases: impl IntoIterator<Item = (String, u64)>) {
+    let desk = Desk::new();
+    let changed = |(line, pinned): (String, u64)| {
+        let found = hash(&desk.out(&line));
+        (found != pinned).then(|| format!("{found:#018x} from {line}"))
+    };
+    let changes: Vec<String> = cases.into_iter().filter_map(changed).collect();
+    assert!(changes.is_empty(), "gen's bytes have changed:\n{}", changes.join("\n"));
+}
+
+#[test]
+fn each_pattern_is_pinned() {
+    /// For `count` and `path`, in the order of [`PATTERNS`].
+    const HASHES: [[u64; 2]; 15] = [
+        [0x2850_da59_9ca2_c707, 0x1c24_94a3_fa81_4bf5],
+        [0x20e7_e606_fcf5_bc08, 0x7124_31e9_28e0_f6f7],
+        [0xb387_25fb_9b04_0196, 0xe253_a37c_1c3f_b052],
+        [0xec1d_1370_928e_168c, 0xaa8d_d943_8503_2637],
+        [0xfeb6_e198_9c3b_6bc8, 0xe372_d80a_80d1_cdb3],
+        [0xd5df_a312_4d09_f23e, 0x59d4_cf48_d20b_e60a],
+        [0xeaa3_0c82_df82_f14e, 0xd1ea_90e6_b8bf_e3e2],
+        [0x199d_df51_6c47_9f1c, 0x2e3f_0033_2be0_61c6],
+        [0xb6ba_5646_63a6_1a36, 0x6d6b_85d1_4453_4a77],
+        [0x9147_bcd5_81e9_b33a, 0x8fdb_ef15_1116_f07f],
+        [0x971c_e748_c222_1efe, 0xcba3_7191_297e_1c53],
+        [0x7147_2393_0ac9_d942, 0x6df9_7d34_a6dd_d742],
+        [0x7557_28de_9931_f932, 0x60c8_8ecb_23da_b25b],
+        [0xf2b9_42b5_f488_b6ae, 0x488c_d3e2_31d8_822b],
+        [0x0e2e_3dba_dd02_425a, 0x2786_3d04_70a6_919f],
+    ];
+    assert_hashes(PATTERNS.into_iter().zip(HASHES).flat_map(|(pattern, hashes)| {
+        let line = |problem| {
+            let command = format!("gridmill gen {problem} --pattern {pattern} --grids 60");
+            format!("{command} && {command} --seed 1 --rows 1..6 --cols 1..140 --no-strict")
+        };
+        ["count", "path"].map(line).into_iter().zip(hashes)
+    }));
+}
+
+#[test]
+fn each_option_is_pinned() {
+    #[rustfmt::skip]
+    let cases = [
+        ("count", 0x170a_ca9d_34a7_929d),
+        ("count --grids 1000 --seed 18446744073709551615", 0x7fe9_621d_332b_b177),
+        ("count --bytes 100K --seed 2", 0xc9b2_9f86_fa29_43d0),
+        ("count --grids 50 --shard 2/7", 0x7ca5_ac76_8b8c_6727),
+        ("count --grids 40 --pattern noise,caves,mixed --density 0.001..0.9 --grain 3", 0x6841_0ba1_091f_c8a5),
+        ("count --pattern noise --density 0.37 --rows 3000 --cols 2000", 0x8751_b07d_8f40_09c4),
+        ("count --grids 40 --grid-format array", 0x1540_0f5b_26c6_b875),
+        ("count --grids 40 --header cols-rows --connectivity 4", 0x8f02_ab0c_bca3_250f),
+        ("count --grids 40 --header none --filled W", 0x2c84_c742_1744_37d3),
+        ("count --single --filled . --rows 1..1000", 0xe49b_a6d6_3abe_906a),
+        ("count --exhaustive --rows 1..3 --cols 1..3", 0xded9_efaa_ce25_3d55),
+        ("count --files 12 --out-dir a --rows 1..2 --cols 1..2 && cat a/*", 0x0a98_482e_697f_aa0d),
+        ("path --grids 1000 --seed 3", 0xcae1_232b_d332_1cb6),
+        ("path --grids 300 --no-strict --grid-format text", 0xb014_32e7_8c14_8da5),
+        ("path --grids 100 --connectivity 8 --from 1,-2 --to -1,-1", 0x9861_ce6a_6613_ed72),
+        ("path --grids 100 --wall '#' --start A --target B", 0x6520_fa49_1cff_41e9),
+        ("path --grids 100 --wall '#' --start A --to 0,0 --grid-format array", 0x12a8_94a2_b515_8362),
+        ("path --grids 100 --pattern noise,caves --density 0.3", 0x258c_fc69_ac24_16f4),
+        ("path --exhaustive --rows 1..2 --cols 1..3", 0x77b7_9df1_2c95_a373),
+        ("path --exhaustive --rows 2 --cols 2 --no-strict", 0xfb15_52e7_bbe7_cef5),
+        ("path --files 3 --out-dir b --bytes 20K && cat b/*", 0x4a46_d9b7_23e8_ec2c),
+    ];
+    assert_hashes(cases.map(|(options, hash)| (format!("gridmill gen {options}"), hash)));
+}
