@@ -215,8 +215,9 @@ fn damaged_text_is_valid_only_if_the_writer_could_have_written_it() {
             let records = reader.next_batch().unwrap().records;
             let mut written = recipe.writer().input(records.iter().map(|record| &record.map));
             if demands.layout.is_array {
-                [&mut input, &mut written]
-                    .map(|text| text.retain(|byte| !byte.is_ascii_whitespace()));
+                for text in [&mut input, &mut written] {
+                    text.retain(|byte| !byte.is_ascii_whitespace());
+                }
             }
             assert_eq!(String::from_utf8_lossy(&input), String::from_utf8_lossy(&written));
         }
