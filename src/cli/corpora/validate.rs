@@ -29,7 +29,7 @@ const KATTIS_INVALID: u8 = 43;
 #[command(after_help = "Examples:
   gridmill validate count data/deposits.in
   gridmill gen path --grids 1000 | gridmill validate path
-  gridmill gen count --single --rows 500 | gridmill validate count --single --rows 1..1000 --no-strict")]
+  gridmill gen path --single --rows 500 | gridmill validate path --single --rows 1..1000")]
 pub(in crate::cli) struct ValidateArgs {
     problem: Problem,
 
