@@ -1,8 +1,8 @@
 //! Sixteen tiny grids side by side, so that one vector instruction works on a row of each.
 
-use crate::grid::Grid;
+use crate::grid::{Grid, Position};
 
-/// Grids in a batch; also the most rows and columns that one may have.
+/// Grids on a tray; also the most rows and columns that one may have.
 pub(crate) const LANES: usize = 16;
 
 /// `rows[r][lane]` is row r of that lane's grid. One more row, always clear, lies below them all.
@@ -14,20 +14,68 @@ pub(crate) struct Lanes {
 
 impl Lanes {
     #[inline(always)]
-    pub fn fits(grid: &Grid) -> bool {
-        grid.rows().wrapping_sub(1) | grid.cols().wrapping_sub(1) < LANES
-    }
-
-    /// Puts a grid that [fits](Self::fits) into a clear lane, with the cells in `flip` inverted.
-    #[inline(always)]
-    pub fn load(&mut self, lane: usize, grid: &Grid, flip: u16) {
-        for (row, &word) in self.rows.iter_mut().zip(grid.words()) {
-            row[lane % LANES] = word as u16 ^ flip;
-        }
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, row: usize, col: usize) {
+    pub fn set(&mut self, lane: usize, (row, col): Position) {
         self.rows[row % LANES][lane % LANES] |= 1 << (col % LANES);
+    }
+}
+
+/// Tiny grids that wait to be solved together. A lane may hold anything outside its grid's size.
+#[derive(Default)]
+pub(crate) struct Tray {
+    /// Oil, or walls.
+    pub set: Lanes,
+    pub targets: Lanes,
+    pub heights: [u16; LANES],
+    pub widths: [u16; LANES],
+    pub used: usize,
+}
+
+impl Tray {
+    #[inline(always)]
+    pub fn fits(rows: usize, cols: usize) -> bool {
+        rows.wrapping_sub(1) | cols.wrapping_sub(1) < LANES
+    }
+
+    /// Writes a row of the first free lane.
+    #[inline(always)]
+    pub fn write(&mut self, lane: usize, row: usize, set: u16, targets: u16) {
+        self.set.rows[row % LANES][lane % LANES] = set;
+        self.targets.rows[row % LANES][lane % LANES] = targets;
+    }
+
+    /// Takes the lane whose rows have been written.
+    #[inline(always)]
+    pub fn admit(&mut self, lane: usize, rows: usize, cols: usize) {
+        (self.heights[lane % LANES], self.widths[lane % LANES]) = (rows as u16, cols as u16);
+        self.used = lane + 1;
+    }
+
+    /// Adds a grid that [fits](Self::fits), with no target, and returns its lane.
+    #[inline(always)]
+    pub fn add(&mut self, grid: &Grid) -> usize {
+        let lane = self.used;
+        for (row, &word) in grid.words().iter().enumerate() {
+            self.write(lane, row, word as u16, 0);
+        }
+        self.admit(lane, grid.rows(), grid.cols());
+        lane
+    }
+
+    /// Clears all that lies outside the grids, inverts the set cells inside if asked to, and
+    /// empties the tray. Returns the greatest height, and whether there is a target.
+    #[inline(always)]
+    pub fn trim(&mut self, invert: bool) -> (usize, bool) {
+        self.heights[std::mem::take(&mut self.used)..].fill(0);
+        let columns = self.widths.map(|width| ((1u32 << (width % 32)) - 1) as u16);
+        let (flip, mut marks) = (if invert { !0 } else { 0 }, [0; LANES]);
+        for row in 0..LANES {
+            for lane in 0..LANES {
+                let inside = if (row as u16) < self.heights[lane] { columns[lane] } else { 0 };
+                self.set.rows[row][lane] = (self.set.rows[row][lane] ^ flip) & inside;
+                self.targets.rows[row][lane] &= inside;
+                marks[lane] |= self.targets.rows[row][lane];
+            }
+        }
+        (self.heights.into_iter().fold(0, u16::max).into(), marks != [0; LANES])
     }
 }

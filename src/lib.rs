@@ -1,8 +1,29 @@
-//! Grid problems in bulk.
+//! Grid problems in bulk: counting oil deposits (UVa 572) and shortest paths (LintCode 1563).
+//!
+//! - [`Batch`] solves every grid of an [`Input`] in parallel, and gives the answers in order.
+//! - [`DepositCounter`] solves one [`Grid`], and [`PathFinder`] one [`Map`].
+//!
+//! ```
+//! use gridmill::{Batch, Error, Input, Problem};
+//!
+//! let mut answers = Vec::new();
+//! Batch::new(Problem::Path).write(Input::path("data/maps.in"), &mut answers)?;
+//! assert_eq!(answers, std::fs::read("data/maps.out").unwrap());
+//!
+//! let bad = Input::reader("1 3\n@x@\n".as_bytes());
+//! let Err(Error::Input(fault)) = Batch::new(Problem::Count).write(bad, &mut answers) else { panic!() };
+//! assert_eq!((fault.line(), fault.column(), fault.grid()), (Some(2), Some(2), Some(1)));
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! The library never prints and installs no signal handler. With `default-features = false` it
+//! builds without the command and the crates that only the command needs.
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
+pub mod unstable;
 
 mod alphabet;
 mod batch;

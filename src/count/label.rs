@@ -29,7 +29,8 @@ pub(super) struct Labeller {
     /// Indexed by run number, from 1.
     parents: Vec<Label>,
     merges: Vec<[Label; 2]>,
-    /// The number of runs before the last strip.
+    /// The first word of the last strip, and the number of runs before it.
+    last_strip: usize,
     before_last_strip: Label,
 }
 
@@ -87,10 +88,8 @@ impl Labeller {
         stride: usize,
         band: &mut Band,
     ) {
-        let strip_words = stride << u32::from(DIAGONAL);
-        let last_strip = &words[(words.len() - 1) / strip_words * strip_words..];
         let (top, under_top) = strip::<DIAGONAL>(words, stride);
-        let (over_bottom, bottom) = strip::<DIAGONAL>(last_strip, stride);
+        let (over_bottom, bottom) = strip::<DIAGONAL>(&words[self.last_strip..], stride);
         band.top = self.edge(top, under_top, 0);
         band.bottom = self.edge(bottom, over_bottom, self.before_last_strip);
         // The forest has served, so its roots can now hold the band's own numbering.
@@ -158,10 +157,16 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
         runs += along.starts(top | bottom).count_ones();
     }
 
-    let mut rest = words;
-    while rest.len() > strip_words {
-        rest = &rest[strip_words..];
-        let lower = strip::<DIAGONAL>(rest, stride);
+    let mut next = strip_words;
+    labeller.last_strip = 0;
+    while next < words.len() {
+        // A row that repeats the one above changes nothing.
+        if words[next..next + stride].iter().zip(upper.1).all(|(word, above)| word == above) {
+            next += stride;
+            continue;
+        }
+        let lower = strip::<DIAGONAL>(&words[next..], stride);
+        (labeller.last_strip, next) = (next, next + strip_words);
         labeller.reserve(runs, merge_count, stride);
         labeller.before_last_strip = runs;
         let (parents, merges) = (&mut labeller.parents[..], &mut labeller.merges[..]);

@@ -20,6 +20,7 @@ mod vector;
 use std::ops::Range;
 
 use crate::alphabet::Alphabet;
+use crate::lanes::Tray;
 use crate::rules::{Format, Rules};
 use crate::simd::Level;
 use array::ArrayReader;
@@ -42,6 +43,8 @@ pub(crate) struct Halt;
 pub(crate) trait Sink {
     /// A grid is complete.
     fn grid(&mut self, sheet: &mut Sheet) -> Result<(), Halt>;
+    /// If the sink needs no more of a tiny grid than its cells, it lets `fill` add some to a tray.
+    fn tiny_grids(&mut self, _fill: impl FnOnce(&mut Tray)) {}
     /// A grid is bad. `Ok` asks the parser to go on at the next one.
     fn flaw(&mut self, flaw: Flaw) -> Result<(), Halt>;
     fn remark(&mut self, remark: Remark);

@@ -18,10 +18,13 @@ use super::pocket::is_walled_in;
 use crate::grid::{Grid, Position, ensure_words};
 
 /// Words that may be swept before the floods have to show progress.
-const FREE_WORDS: u64 = 200;
+const FREE_WORDS: u64 = 128;
 
 /// Words that a newly reached cell pays for: about what the queue would have spent on it.
-const WORDS_A_CELL: u64 = 2;
+const WORDS_A_CELL: u64 = 1;
+
+/// What beginning and ending a flood costs in mispredicted branches, as words swept.
+const WORDS_A_FLOOD: u64 = 16;
 
 pub(super) enum Outcome {
     Route(u64),
@@ -128,6 +131,7 @@ fn flood_until_wet<S: Simd, const STRIDE: usize>(
         (top, bottom) = (new_top.saturating_sub(1), (new_bottom + 1).min(walls.rows() - 1));
         rows.may_step_away = !0;
         steps += 2;
+        swept += WORDS_A_FLOOD;
     }
 }
 

@@ -1,9 +1,11 @@
 //! Shortest paths from a map's start to its nearest target.
 //!
-//! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, or where it
-//! does not apply, [`queue`] searches cell by cell. Tiny maps go through [`tiny`] sixteen at a
+//! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, the search
+//! goes cell by cell: by [`corridors`] if the map fits in the cache, and else by [`queue`], which
+//! also takes eight neighbours and several targets. Tiny maps go through [`tiny`] sixteen at a
 //! time. [`reference`] is what they must all agree with.
 
+mod corridors;
 mod detours;
 mod pocket;
 mod queue;
@@ -17,6 +19,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::grid::Connectivity;
 use crate::map::Map;
 use crate::simd::Level;
+use corridors::Corridors;
 use detours::{Flood, Outcome};
 use queue::Search;
 
@@ -36,6 +39,7 @@ pub struct PathFinder {
     connectivity: Connectivity,
     level: Level,
     flood: Flood,
+    corridors: Corridors,
     search: Search,
 }
 
@@ -47,7 +51,13 @@ impl PathFinder {
     }
 
     pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
-        Self { connectivity, level, flood: Flood::default(), search: Search::default() }
+        Self {
+            connectivity,
+            level,
+            flood: Flood::default(),
+            corridors: Corridors::default(),
+            search: Search::default(),
+        }
     }
 
     /// The length of a shortest route; `None` if there is no route, or no target.
@@ -70,6 +80,9 @@ impl PathFinder {
             match self.flood.steps(simd, &map.grid, map.start, target) {
                 Outcome::Route(steps) => return Some(steps),
                 Outcome::NoRoute => return None,
+                Outcome::TooWinding if Corridors::suits(&map.grid) => {
+                    return self.corridors.steps(simd, &map.grid, map.start, target);
+                }
                 Outcome::TooWinding => {}
             }
         }

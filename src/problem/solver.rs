@@ -5,7 +5,7 @@ use fearless_simd::{Simd, dispatch};
 use super::{Problem, Value, steps_value};
 use crate::count::{self, DepositCounter};
 use crate::grid::Connectivity;
-use crate::lanes::{LANES, Lanes};
+use crate::lanes::{LANES, Lanes, Tray};
 use crate::map::Map;
 use crate::path::{self, PathFinder};
 use crate::simd::Level;
@@ -17,20 +17,13 @@ pub(crate) struct Solver {
     level: Level,
     pub counter: DepositCounter,
     finder: PathFinder,
-    waiting: Waiting,
-}
-
-/// Tiny grids that wait to be solved together.
-#[derive(Default)]
-struct Waiting {
-    /// Oil, or open ground.
-    cells: Lanes,
+    tray: Tray,
+    /// The start of each map on the tray.
     starts: Lanes,
-    targets: Lanes,
     /// Where each lane's answer belongs.
     slots: [usize; LANES],
-    used: usize,
-    most_rows: usize,
+    /// Whether a map on the tray has had a target since this was last cleared.
+    pub has_met_a_target: bool,
 }
 
 impl Solver {
@@ -41,7 +34,18 @@ impl Solver {
     pub fn at_level(problem: Problem, connectivity: Connectivity, level: Level) -> Self {
         let counter = DepositCounter::at_level(connectivity, level);
         let finder = PathFinder::at_level(connectivity, level);
-        Self { problem, connectivity, level, counter, finder, waiting: Waiting::default() }
+        let (tray, starts, slots) = Default::default();
+        Self {
+            problem,
+            connectivity,
+            level,
+            counter,
+            finder,
+            tray,
+            starts,
+            slots,
+            has_met_a_target: false,
+        }
     }
 
     pub fn solve(&mut self, map: &Map) -> Value {
@@ -54,55 +58,72 @@ impl Solver {
     /// Adds the map's answer to `values`, where it is valid only after [`Self::flush`].
     #[inline(always)]
     pub fn submit(&mut self, map: &Map, values: &mut Vec<Value>) {
-        if !Lanes::fits(&map.grid) {
+        if !Tray::fits(map.grid.rows(), map.grid.cols()) {
             return values.push(self.solve(map));
         }
-        let waiting = &mut self.waiting;
-        let lane = waiting.used % LANES;
-        if self.problem == Problem::Count {
-            waiting.cells.load(lane, &map.grid, 0);
-        } else {
-            waiting.cells.load(lane, &map.grid, map.grid.last_word_mask() as u16);
-            waiting.starts.set(lane, map.start.0, map.start.1);
-            match map.targets.only() {
-                Some((row, col)) => waiting.targets.set(lane, row, col),
-                None => map.targets().for_each(|(row, col)| waiting.targets.set(lane, row, col)),
-            }
+        let lane = self.tray.add(&map.grid);
+        self.starts.set(lane, map.start);
+        match map.targets.only() {
+            Some(target) => self.tray.targets.set(lane, target),
+            None if map.targets.is_empty() => {}
+            None => map.targets().for_each(|target| self.tray.targets.set(lane, target)),
         }
-        waiting.most_rows = waiting.most_rows.max(map.grid.rows());
-        waiting.slots[lane] = values.len();
-        waiting.used += 1;
-        values.push(0);
-        if waiting.used == LANES {
+        self.await_answers(lane, values);
+    }
+
+    /// Like [`Self::submit`] for the grids that `fill` adds to the tray, each with its start in the
+    /// first cell. Returns their cells.
+    #[inline(always)]
+    pub fn submit_on_tray(&mut self, values: &mut Vec<Value>, fill: impl FnOnce(&mut Tray)) -> u64 {
+        let first = self.tray.used;
+        fill(&mut self.tray);
+        let mut cells = 0;
+        for lane in 0..LANES {
+            let is_new = u16::from(lane >= first && lane < self.tray.used);
+            self.starts.rows[0][lane] |= is_new;
+            cells += is_new * self.tray.heights[lane] * self.tray.widths[lane];
+        }
+        self.await_answers(first, values);
+        cells.into()
+    }
+
+    /// Makes room for the answers of the lanes from `first` on.
+    #[inline(always)]
+    fn await_answers(&mut self, first: usize, values: &mut Vec<Value>) {
+        let slots = &mut self.slots[first..self.tray.used];
+        slots.iter_mut().zip(values.len()..).for_each(|(slot, index)| *slot = index);
+        values.resize(values.len() + slots.len(), 0);
+        if self.tray.used == LANES {
             self.flush(values);
         }
     }
 
-    /// Fills in the answers that [`Self::submit`] has put off.
+    /// Fills in the answers that were put off.
     pub fn flush(&mut self, values: &mut [Value]) {
-        if self.waiting.used > 0 {
+        if self.tray.used > 0 {
             dispatch!(self.level, simd => match self.connectivity {
-                Connectivity::Four => self.solve_waiting::<_, false>(simd, values),
-                Connectivity::Eight => self.solve_waiting::<_, true>(simd, values),
+                Connectivity::Four => self.solve_tray::<_, false>(simd, values),
+                Connectivity::Eight => self.solve_tray::<_, true>(simd, values),
             });
         }
     }
 
     #[inline(always)]
-    fn solve_waiting<S: Simd, const DIAGONAL: bool>(&mut self, simd: S, values: &mut [Value]) {
-        let Waiting { cells, starts, targets, slots, used, most_rows } = &mut self.waiting;
-        let results = if self.problem == Problem::Count {
-            count::tiny::count::<S, DIAGONAL>(simd, cells, *most_rows)
-        } else {
-            let steps = path::tiny::steps::<S, DIAGONAL>(simd, cells, targets, starts, *most_rows);
-            (*cells, *starts, *targets) = Default::default();
-            steps
+    fn solve_tray<S: Simd, const DIAGONAL: bool>(&mut self, simd: S, values: &mut [Value]) {
+        let (used, tray) = (self.tray.used, &mut self.tray);
+        let (rows, has_a_target) = tray.trim(self.problem == Problem::Path);
+        self.has_met_a_target |= has_a_target;
+        let results = match self.problem {
+            Problem::Count => count::tiny::count::<S, DIAGONAL>(simd, &mut tray.set, rows),
+            Problem::Path => {
+                let starts = &mut std::mem::take(&mut self.starts);
+                path::tiny::steps::<S, DIAGONAL>(simd, &tray.set, &tray.targets, starts, rows)
+            }
         };
         const { assert!(path::tiny::UNREACHED as i16 as Value == super::NO_ROUTE) };
-        for (&slot, result) in slots[..*used].iter().zip(results) {
+        for (&slot, result) in self.slots[..used].iter().zip(results) {
             values[slot] = Value::from(result as i16);
         }
-        (*used, *most_rows) = (0, 0);
     }
 }
 

@@ -6,6 +6,7 @@ use super::{Answers, BAD_GRID, Job, Record};
 use crate::alphabet::Cell;
 use crate::count::{Band, Tally};
 use crate::format::{Flaw, Halt, Remark, Sheet, Sink};
+use crate::lanes::Tray;
 use crate::map::Map;
 use crate::problem::{Problem, Solver, Value};
 use crate::rules::Coordinates;
@@ -61,6 +62,7 @@ impl<'a> Collector<'a> {
 
     pub fn finish(mut self) -> Harvest {
         self.solver.flush(&mut self.harvest.answers.values);
+        self.harvest.has_a_target |= std::mem::take(&mut self.solver.has_met_a_target);
         self.harvest
     }
 
@@ -177,6 +179,14 @@ impl Sink for Collector<'_> {
         self.harvest.has_a_target |= !sheet.map.targets.is_empty();
         self.solver.submit(&sheet.map, &mut self.harvest.answers.values);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn tiny_grids(&mut self, fill: impl FnOnce(&mut Tray)) {
+        if self.is_plain {
+            self.harvest.cells +=
+                self.solver.submit_on_tray(&mut self.harvest.answers.values, fill);
+        }
     }
 
     fn flaw(&mut self, flaw: Flaw) -> Result<(), Halt> {

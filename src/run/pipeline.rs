@@ -147,6 +147,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
             if may_guess {
                 let parser = self.parser.guess(chunk.offset + chunk.range.start as u64);
                 self.guessed.spawn(move || {
+                    chunk.fetch();
                     let guess = workshop.guess(parser, view(&chunk), chunk.range.clone());
                     (chunk, guess)
                 });

@@ -4,5 +4,6 @@
 #[cfg(feature = "cli")]
 pub(crate) mod child;
 pub(crate) mod mapping;
+pub(crate) mod prefetch;
 #[cfg(feature = "cli")]
 pub(crate) mod truncation;

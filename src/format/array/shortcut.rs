@@ -8,8 +8,10 @@ use fearless_simd_macros::simd;
 
 use super::ArrayReader;
 use super::lesson::Frame;
+use crate::format::vector::tiny::{TinyReader, WINDOW};
 use crate::format::vector::{Layout, RowReader, Unusual, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sheet, Sink, View};
+use crate::lanes::{LANES, Tray};
 
 struct Lists<'a> {
     layout: &'a Layout,
@@ -84,7 +86,17 @@ fn take<S: Simd, const STRIDE: usize>(
                 break;
             }
             (at, line) = (at + frame.close.len(), line + frame.close.lines);
+            // One tiny grid is likely to be followed by more.
+            let mut is_tiny =
+                Tray::fits(sheet.rows(), sheet.cols()) && max_cells >= (LANES * LANES) as u64;
             sheet.close(sink)?;
+            while std::mem::take(&mut is_tiny) {
+                sink.tiny_grids(|tray| {
+                    (at, line) =
+                        fill::<S, STRIDE>(simd, (layout, frame), &bytes[..end], tray, at, line);
+                    is_tiny = tray.used == LANES;
+                });
+            }
         }
         if !lead.begins(&bytes[at..]) {
             break;
@@ -114,4 +126,38 @@ fn take<S: Simd, const STRIDE: usize>(
     }
     (lists.at, lists.line, lists.newcomers) = (at, line, reader.newcomers);
     Ok(())
+}
+
+/// Puts the tiny grids from `at` on onto the tray. Returns the offset and line after them.
+#[simd]
+fn fill<S: Simd, const STRIDE: usize>(
+    simd: S,
+    (layout, frame): (&Layout, &Frame),
+    bytes: &[u8],
+    tray: &mut Tray,
+    mut at: usize,
+    mut line: u64,
+) -> (usize, u64) {
+    let reader = TinyReader::<S, STRIDE>::new(simd, layout);
+    let (Some(reader), Some(lead), Some(close)) = (reader, frame.lead.word(), frame.close.word())
+    else {
+        return (at, line);
+    };
+    for lane in tray.used..LANES {
+        let Some(bytes) = bytes[at..].first_chunk::<{ 8 + WINDOW }>() else { break };
+        let Some(cells) =
+            bytes[lead.length..].first_chunk().filter(|_| lead.difference(bytes) == 0)
+        else {
+            break;
+        };
+        let Some(cols) = reader.measure(cells) else { break };
+        let Some((rows, taken)) = reader.read::<true>(cells, None, cols, tray, lane) else { break };
+        if close.difference(&cells[taken..]) != 0 {
+            break;
+        }
+        tray.admit(lane, rows, cols);
+        at += lead.length + taken + close.length;
+        line += frame.lead.lines + layout.lines(rows, cols) + frame.close.lines;
+    }
+    (at, line)
 }

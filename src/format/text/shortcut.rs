@@ -8,8 +8,10 @@ use fearless_simd_macros::simd;
 
 use super::TextReader;
 use crate::format::sheet::{MAX_COLS, Sheet, Style};
+use crate::format::vector::tiny::{TinyReader, WINDOW};
 use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sink, View};
+use crate::lanes::{LANES, Tray};
 use crate::rules::Header;
 
 /// Bytes in which a header's numbers must end; more than eight digits are left to the grammar.
@@ -128,19 +130,78 @@ fn take<S: Simd, const STRIDE: usize>(
         (at, line, sheet.style) = (after, line + rows as u64, style);
         if sheet.is_full() {
             sheet.close(sink)?;
+            // One tiny grid is likely to be followed by more.
+            let mut is_tiny = Tray::fits(sheet.rows(), cols) && max_cells >= (LANES * LANES) as u64;
+            while std::mem::take(&mut is_tiny) {
+                sink.tiny_grids(|tray| {
+                    let rest = Rest { layout, line_end, header, bytes: &bytes[..end] };
+                    (at, line) = match layout.has_targets() {
+                        true => fill::<S, STRIDE, true>(simd, &rest, tray, at, line),
+                        false => fill::<S, STRIDE, false>(simd, &rest, tray, at, line),
+                    };
+                    is_tiny = tray.used == LANES;
+                });
+            }
         }
     }
     (lines.at, lines.line, lines.newcomers) = (at, line, reader.newcomers);
     Ok(())
 }
 
+struct Rest<'a> {
+    layout: &'a Layout,
+    line_end: &'a Gap,
+    header: Header,
+    bytes: &'a [u8],
+}
+
+/// Puts the tiny grids from `at` on onto the tray. Returns the offset and line after them.
+#[simd]
+fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
+    simd: S,
+    rest: &Rest,
+    tray: &mut Tray,
+    mut at: usize,
+    mut line: u64,
+) -> (usize, u64) {
+    let reader = TinyReader::<S, STRIDE>::new(simd, rest.layout);
+    let (Some(reader), Some(lead)) = (reader, rest.line_end.followed_by(&rest.layout.lead).word())
+    else {
+        return (at, line);
+    };
+    for lane in tray.used..LANES {
+        let Some(bytes) = rest.bytes[at..].first_chunk::<{ 16 + WINDOW }>() else { break };
+        let (first, blank) = small_number(&bytes[..2]);
+        let (second, length) = small_number(&bytes[blank + 1..][..2]);
+        let (rows, cols) =
+            if rest.header == Header::RowsCols { (first, second) } else { (second, first) };
+        let after = &bytes[blank + 1 + length..];
+        if bytes[blank] != b' ' || !Tray::fits(rows, cols) || lead.difference(after) != 0 {
+            break;
+        }
+        let Some(cells) = after[lead.length..].first_chunk() else { break };
+        let Some((_, taken)) = reader.read::<TARGETS>(cells, Some(rows), cols, tray, lane) else {
+            break;
+        };
+        tray.admit(lane, rows, cols);
+        (at, line) = (at + blank + 1 + length + lead.length + taken, line + 1 + rows as u64);
+    }
+    (at, line)
+}
+
+/// The value and length of a number up to 19 in two bytes; a larger value if they hold none.
+#[inline(always)]
+fn small_number(bytes: &[u8]) -> (usize, usize) {
+    let [first, second] = [bytes[0], bytes[1]].map(|byte| usize::from(byte.wrapping_sub(b'0')));
+    let is_long = (first == 1) & (second < 10);
+    let short = std::hint::select_unpredictable(first < 10, first, usize::from(u8::MAX));
+    (std::hint::select_unpredictable(is_long, 10 + second, short), 1 + usize::from(is_long))
+}
+
 /// The two numbers that `bytes` begin with, and the length up to the end of the blanks after them.
 #[inline(always)]
 fn numbers(bytes: &[u8]) -> Option<(u64, u64, usize)> {
     let window = bytes.first_chunk::<HEADER_WINDOW>()?;
-    if let [first @ b'0'..=b'9', b' ', second @ b'0'..=b'9', b'\n' | b'\r', ..] = *window {
-        return Some((u64::from(first - b'0'), u64::from(second - b'0'), 3));
-    }
     let mut at = 0;
     let skip_blanks = |at: &mut usize| {
         while matches!(window.get(*at), Some(b' ' | b'\t')) {

@@ -4,6 +4,10 @@ use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u16x16};
 
 use super::gap::MAX_GAP;
 use super::layout::Layout;
+use crate::sys::prefetch::prefetch;
+
+/// How far ahead to ask for bytes. The processor's own guessing stops at each page's end.
+pub(super) const PREFETCH_DISTANCE: usize = 4096;
 
 /// Cells in a block, and bytes in a vector.
 pub(super) const BLOCK: usize = 32;
@@ -24,7 +28,7 @@ pub(super) struct Scanner<S: Simd, const STRIDE: usize> {
     set: u8x32<S>,
     /// All ones, unless no character is set.
     set_mask: u64,
-    separator: u8x32<S>,
+    pub separator: u8x32<S>,
 }
 
 impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
@@ -55,6 +59,7 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
     /// A whole row of up to [`BLOCK`] cells.
     #[inline(always)]
     pub fn narrow_row(&self, layout: &Layout, row: &[u8], cols: usize) -> Cells {
+        prefetch(row, PREFETCH_DISTANCE);
         let (set, usual, is_regular) = self.block(layout, row, cols - 1);
         let wanted = (1 << cols) - 1;
         Cells { set: set & wanted & self.set_mask, unusual: !usual & wanted, is_regular }
@@ -74,6 +79,9 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
             return Cells { set: 0, unusual: 0, is_regular: true };
         }
         let bytes = &row[first * self.stride()..][..2 * BLOCK * self.stride()];
+        for line in 0..self.stride() {
+            prefetch(bytes, PREFETCH_DISTANCE + 64 * line);
+        }
         let (low, high) = bytes.split_at(BLOCK * self.stride());
         let low = self.block(layout, low, if FULL { BLOCK } else { (left - 1).min(BLOCK) });
         let high = self.block(layout, high, left.saturating_sub(BLOCK + 1).min(BLOCK));
@@ -113,7 +121,7 @@ impl<S: Simd, const STRIDE: usize> Scanner<S, STRIDE> {
 
     /// Any stride: each half of the vector shuffles its 16 cells out of `stride` loads.
     #[inline(always)]
-    fn gather(&self, layout: &Layout, bytes: &[u8], separators: usize) -> (u8x32<S>, bool) {
+    pub fn gather(&self, layout: &Layout, bytes: &[u8], separators: usize) -> (u8x32<S>, bool) {
         let (simd, stride) = (self.simd, self.stride());
         let bytes = &bytes[..BLOCK * stride];
         let (pattern, shuffles) = (&layout.pattern[..stride], &layout.shuffles[..stride]);

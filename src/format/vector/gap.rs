@@ -57,6 +57,13 @@ impl Gap {
         &self.bytes[..self.length]
     }
 
+    /// The gap as one word, if it is known and that short.
+    #[inline(always)]
+    pub fn word(&self) -> Option<Word> {
+        let Self { head, mask, length, .. } = *self;
+        (self.is_known() && length <= 8).then_some(Word { head, mask, length })
+    }
+
     /// Whether `bytes`, of which there are at least eight, begin with this gap.
     #[inline(always)]
     pub fn begins(&self, bytes: &[u8]) -> bool {
@@ -71,6 +78,22 @@ impl Gap {
         bytes.len() >= self.length
             && (1..self.length / 8).all(|word| agrees(8 * word))
             && agrees(self.length - 8)
+    }
+}
+
+/// A gap of up to eight bytes, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(in crate::format) struct Word {
+    head: u64,
+    mask: u64,
+    pub length: usize,
+}
+
+impl Word {
+    /// 0 if `bytes`, of which there are at least eight, begin with this gap.
+    #[inline(always)]
+    pub fn difference(self, bytes: &[u8]) -> u64 {
+        first_eight(bytes) & self.mask ^ self.head
     }
 }
 

@@ -32,6 +32,7 @@ pub(in crate::format) struct Layout {
     pub(super) stop: ([u8; 2], usize),
     /// The usual clear and set character; there may be no set one.
     pub(super) usual: (u8, Option<u8>),
+    pub(super) usual_target: Option<u8>,
     /// For each [`BLOCK`] bytes of a block of cells: the separators' bytes, and the cells' places.
     pub(super) pattern: Vec<([u8; BLOCK], u32)>,
     /// For each 16 bytes of half a block: which of them goes to which cell.
@@ -60,6 +61,7 @@ impl Layout {
             separator: Gap::UNKNOWN,
             stop: ([0; 2], 0),
             usual: (usual(Cell::Clear)?, usual(Cell::Set)),
+            usual_target: usual(Cell::Target),
             pattern: Vec::new(),
             shuffles: Vec::new(),
             meanings,
@@ -81,6 +83,10 @@ impl Layout {
     #[inline(always)]
     pub fn stride(&self) -> usize {
         self.separator.len() + 1
+    }
+
+    pub fn has_targets(&self) -> bool {
+        self.usual_target.is_some()
     }
 
     /// The most cells in a row that this layout can vouch for.

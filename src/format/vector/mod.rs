@@ -13,6 +13,7 @@
 mod block;
 mod gap;
 mod layout;
+pub(super) mod tiny;
 
 use fearless_simd::{Simd, prelude::*, u8x32};
 

@@ -1,0 +1,97 @@
+//! Ways in for this crate's own benchmarks and fuzzers. **Not part of the interface:** anything
+//! here may change or go in any release.
+
+use std::ops::ControlFlow;
+
+use crate::format::{Flaw, Halt, Parser, Remark, Sheet, Sink, View};
+use crate::problem::Value;
+use crate::rules::{Request, Rules};
+use crate::run::Job;
+use crate::simd::Level;
+use crate::{Connectivity, Format, Header, Input, Map, Problem};
+
+/// The answer by the plain reference solver.
+pub fn solve_plainly(problem: Problem, map: &Map, connectivity: Connectivity) -> i64 {
+    problem.solve_plainly(map, connectivity)
+}
+
+/// Parses without solving, with or without the vector code. Returns the number of grids.
+pub fn parse(problem: Problem, bytes: &[u8], with_vectors: bool) -> Option<u64> {
+    struct Count(u64);
+    impl Sink for Count {
+        fn grid(&mut self, _: &mut Sheet) -> Result<(), Halt> {
+            self.0 += 1;
+            Ok(())
+        }
+        fn flaw(&mut self, _: Flaw) -> Result<(), Halt> {
+            Err(Halt)
+        }
+        fn remark(&mut self, _: Remark) {}
+    }
+    let (rules, mut count) = (Rules::standard(problem), Count(0));
+    let mut parser = Parser::new(&rules, with_vectors.then(Level::new));
+    parser.feed(View { bytes, offset: 0 }, 0..bytes.len(), &mut count).ok()?;
+    parser.finish(bytes.len() as u64, &mut count).ok().map(|()| count.0)
+}
+
+/// Panics unless the whole pipeline, in small chunks, gives what the plain parser and the
+/// reference solver give. The first three bytes choose the options; the rest is the input.
+pub fn assert_fast_equals_plain(format: Format, data: &[u8]) {
+    let [alphabet, flags, chunking, input @ ..] = data else { return };
+    let named = |names: [&str; 4]| names.map(|name| (!name.is_empty()).then(|| name.to_string()));
+    let (problem, characters) = match alphabet % 8 {
+        0 | 1 => (Problem::Count, named([""; 4])),
+        2 | 3 => (Problem::Path, named([""; 4])),
+        4 => (Problem::Count, named(["", "#", "", ""])),
+        5 => (Problem::Count, named(["", "1", "", ""])),
+        6 => (Problem::Count, named([".,", "X█", "", ""])),
+        _ => (Problem::Path, named([" ", "#", "G", "S"])),
+    };
+    let header = [None, None, Some(Header::None), Some(Header::ColsRows)][usize::from(flags % 4)];
+    let request = Request {
+        characters,
+        format: (flags & 4 == 0).then_some(format),
+        header: header.filter(|_| format == Format::Text),
+        past_end: flags & 8 != 0,
+        ..Request::default()
+    };
+    let rules = Rules::new(problem, &request).expect("the options fit together");
+    // Repeats and a margin let the vector code run on short inputs.
+    let input = [
+        input.repeat(1 + usize::from(flags >> 5)),
+        b"\n".repeat(usize::from(alphabet >> 7) * 1300),
+    ]
+    .concat();
+    let job = Job { keep_going: flags & 16 != 0, ..Job::new(&rules) };
+    let plain = Job {
+        parses_plainly: true,
+        is_serial: true,
+        maps: true,
+        chunk_size: Some(1 << 16),
+        ..job.clone()
+    };
+    let fast = Job { chunk_size: Some(1 + usize::from(*chunking).pow(2) / 16), ..job };
+    assert_eq!(transcript(&fast, &input), transcript(&plain, &input));
+}
+
+/// A run's values and its faults' offsets and causes.
+fn transcript(job: &Job, input: &[u8]) -> (Vec<Value>, Vec<String>) {
+    let (mut values, mut faults) = (Vec::new(), Vec::new());
+    let words =
+        |fault: &crate::Fault| format!("{} {:?} {}", fault.offset(), fault.line(), fault.cause());
+    let outcome = job.run(Input::reader(input), &mut |answers| {
+        for (map, &value) in
+            answers.maps.iter().zip(&answers.values).filter(|pair| pair.0.grid.rows() > 0)
+        {
+            assert_eq!(value, solve_plainly(job.rules.problem, map, job.rules.connectivity));
+        }
+        values.append(&mut answers.values);
+        faults.extend(answers.faults.iter().map(words));
+        Ok(ControlFlow::Continue(()))
+    });
+    faults.extend(outcome.err().map(|error| match error {
+        crate::Error::Input(fault) => words(&fault),
+        other => other.to_string(),
+    }));
+    (values, faults)
+}
