@@ -1,4 +1,24 @@
 //! Running a child under limits.
+//!
+//! ```text
+//! gridmill ──► launcher ──► program ──► its descendants
+//!    ▲  ▲─ socket ─┘ ▲─ stderr ─┤
+//!    └──────────── stdout ──────┘
+//! ```
+//!
+//! Each run has its own launcher: this same executable, started afresh. Being small, it does not
+//! inflate the program's peak memory; having one child, it knows that every orphan it adopts is
+//! the program's; and when its socket closes, for whatever reason, it ends them all.
 
-/// Never returns in a process that was started as a launcher.
-pub(crate) fn serve_if_launcher() {}
+mod family;
+mod interrupt;
+mod launcher;
+mod outcome;
+mod program;
+mod tokens;
+
+pub(crate) use interrupt::{catch_interrupts, interruption};
+pub(crate) use launcher::serve_if_launcher;
+pub(crate) use outcome::{Ending, Limits, Outcome};
+pub(crate) use program::{Program, RunError, own_executable, quoted};
+pub(crate) use tokens::{Difference, first_difference, output_limit};

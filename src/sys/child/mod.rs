@@ -1,1 +1,66 @@
 //! The system calls for starting, watching and ending children.
+
+use std::ffi::{CString, OsString};
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+
+use rustix::process::Pid;
+
+/// A command that starts by a true `fork` and never through a shell.
+///
+/// The kernel carries a process's peak memory across `exec`. After the `vfork` that std prefers,
+/// that is all of the parent's; after `fork`, only the few pages that the parent has written.
+pub(crate) fn forking_command(words: &[OsString]) -> io::Result<Command> {
+    let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+    let is_path = program.as_bytes().contains(&b'/');
+    let texts = words.iter().map(|word| CString::new(word.as_bytes()));
+    let texts = texts.collect::<Result<Vec<_>, _>>()?;
+    // Addresses, because the closure must be `Send`.
+    let argv: Vec<usize> = texts.iter().map(|text| text.as_ptr() as usize).chain([0]).collect();
+    let in_child = move || {
+        #[cfg(target_os = "linux")]
+        rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL)).ok();
+        if !is_path {
+            return Ok(());
+        }
+        // std would call `execvp`, which hands a file that is no program to `sh`.
+        // SAFETY: `argv` ends with null, and points into `texts`, which this closure owns.
+        unsafe { libc::execv(texts[0].as_ptr(), argv.as_ptr().cast()) };
+        Err(io::Error::last_os_error())
+    };
+    let mut command = Command::new(program);
+    command.args(arguments);
+    // SAFETY: the closure makes only system calls, which is allowed between `fork` and `exec`.
+    unsafe { command.pre_exec(in_child) };
+    Ok(command)
+}
+
+/// A child that has ended.
+pub(crate) struct Reaped {
+    pub pid: Pid,
+    pub status: ExitStatus,
+    /// The most bytes resident in it, or in any one descendant that it waited for.
+    pub peak_memory: u64,
+}
+
+/// Collects any child that has ended, without waiting. An error means that there are no children.
+pub(crate) fn reap() -> io::Result<Option<Reaped>> {
+    const BYTES_A_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    let mut status = 0;
+    // SAFETY: `rusage` holds only integers, so zeroes are valid, and both pointers are to locals.
+    let (pid, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage), usage)
+    };
+    if pid < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    let (status, peak_memory) = (ExitStatus::from_raw(status), usage.ru_maxrss as u64);
+    Ok(Pid::from_raw(pid).map(|pid| Reaped {
+        pid,
+        status,
+        peak_memory: peak_memory * BYTES_A_UNIT,
+    }))
+}

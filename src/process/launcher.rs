@@ -1,0 +1,186 @@
+//! The small process that starts one program, holds it to its limits and clears up after it.
+//!
+//! Its standard input and output are the program's. Its standard error is a socket: it writes
+//! its report there, and ends the run early if the other side shuts that.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{ChildStderr, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions, setrlimit, waitid};
+
+use super::outcome::{self, Ending, Limits, Outcome};
+use super::{catch_interrupts, family, interruption};
+use crate::sys::child;
+
+const MARK: &str = "--as-launcher";
+
+/// A program fills at most some tens of megabytes between two looks at its memory.
+const MEMORY_INTERVAL: Duration = Duration::from_millis(10);
+
+/// How often a waiting process checks whether it should stop.
+pub(super) const STOP_INTERVAL: Duration = Duration::from_millis(25);
+
+const STDERR_KEPT: usize = 2048;
+
+/// What goes before the program's words on the launcher's command line.
+pub(super) fn arguments(limits: Limits) -> [String; 3] {
+    let word = |limit: Option<u128>| limit.map_or("none".into(), |limit| limit.to_string());
+    [
+        MARK.into(),
+        word(limits.time.map(|time| time.as_nanos())),
+        word(limits.memory.map(u128::from)),
+    ]
+}
+
+/// Never returns in a process that was started as a launcher.
+pub(crate) fn serve_if_launcher() {
+    let mut words = std::env::args_os().skip(1);
+    if words.next().is_none_or(|word| word != MARK) {
+        return;
+    }
+    let mut limit = || words.next()?.to_str()?.parse().ok();
+    let limits = Limits { time: limit().map(Duration::from_nanos), memory: limit(), output: None };
+    let report = supervise(&words.collect::<Vec<_>>(), limits);
+    let delivered = io::stderr().write_all(&outcome::encode(&report));
+    std::process::exit(delivered.is_err().into());
+}
+
+fn supervise(words: &[OsString], limits: Limits) -> io::Result<Outcome> {
+    catch_interrupts()?;
+    family::adopt_orphans();
+    // Shrinking a crash would dump core thousands of times.
+    setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) }).ok();
+    let (child_events, bell) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(signal_hook::consts::SIGCHLD, bell)?;
+
+    let mut command = child::forking_command(words)?;
+    let started = Instant::now();
+    let mut program = command.process_group(0).stderr(Stdio::piped()).spawn()?;
+    let pid = Pid::from_child(&program);
+    let stderr = Tail { pipe: program.stderr.take(), kept: Vec::new() };
+    let mut watch = Watch { pid, started, limits, child_events, stderr, peak_memory: 0 };
+    let stopped = watch.until_the_end();
+    let elapsed = started.elapsed();
+    let reaped = family::end(pid);
+    watch.stderr.drain();
+
+    let peak_memory = watch.peak_memory.max(reaped.as_ref().map_or(0, |own| own.peak_memory));
+    let ending = match (stopped, reaped) {
+        (Some(Ending::Cancelled), _) | (None, None) => Ending::Cancelled,
+        _ if limits.memory.is_some_and(|limit| peak_memory > limit) => Ending::MemoryLimit,
+        (Some(ending), _) => ending,
+        (None, Some(reaped)) => match reaped.status.signal() {
+            Some(signal) => Ending::Signal(signal),
+            None => Ending::Status(reaped.status.code().unwrap_or(-1)),
+        },
+    };
+    Ok(Outcome { ending, elapsed, peak_memory, stderr: watch.stderr.kept })
+}
+
+struct Watch {
+    pid: Pid,
+    started: Instant,
+    limits: Limits,
+    /// Readable when a child has ended.
+    child_events: UnixStream,
+    stderr: Tail,
+    peak_memory: u64,
+}
+
+impl Watch {
+    /// Why the program must be stopped, or `None` if it ended by itself.
+    fn until_the_end(&mut self) -> Option<Ending> {
+        let (socket, mut next_look) = (io::stderr(), MEMORY_INTERVAL);
+        while !self.has_ended() {
+            let elapsed = self.started.elapsed();
+            let mut wait = STOP_INTERVAL;
+            if let Some(limit) = self.limits.time {
+                if elapsed >= limit {
+                    return Some(Ending::TimeLimit);
+                }
+                wait = wait.min(limit - elapsed);
+            }
+            if let Some(limit) = self.limits.memory {
+                if elapsed >= next_look {
+                    self.peak_memory = self.peak_memory.max(family::memory(limit));
+                    next_look = elapsed + MEMORY_INTERVAL;
+                }
+                if self.peak_memory > limit {
+                    return Some(Ending::MemoryLimit);
+                }
+                wait = wait.min(next_look - elapsed);
+            }
+            let pipe = self.stderr.pipe.as_ref().map(AsFd::as_fd);
+            let [dismissed, child_ended, has_stderr] =
+                readable([Some(socket.as_fd()), Some(self.child_events.as_fd()), pipe], wait);
+            if dismissed || interruption().is_some() {
+                return Some(Ending::Cancelled);
+            }
+            if child_ended {
+                // One byte for each child; any that are left ring again.
+                self.child_events.read_exact(&mut [0]).ok();
+            }
+            if has_stderr {
+                self.stderr.read();
+            }
+        }
+        None
+    }
+
+    /// Leaves the program unreaped, so that the number of its group stays ours.
+    fn has_ended(&self) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        !matches!(waitid(WaitId::Pid(self.pid), options), Ok(None))
+    }
+}
+
+/// The last bytes that came through a pipe.
+struct Tail {
+    /// `None` once it has closed.
+    pipe: Option<ChildStderr>,
+    kept: Vec<u8>,
+}
+
+impl Tail {
+    fn read(&mut self) {
+        let Some(pipe) = &mut self.pipe else { return };
+        let mut buffer = [0; 1 << 16];
+        match pipe.read(&mut buffer) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.pipe = None,
+            Ok(length) => {
+                self.kept.extend(&buffer[length.saturating_sub(STDERR_KEPT)..length]);
+                self.kept.drain(..self.kept.len().saturating_sub(STDERR_KEPT));
+            }
+        }
+    }
+
+    /// Reads what the pipe holds, but not for ever: a writer may have outlived the family.
+    fn drain(&mut self) {
+        const READS_OF_THE_LARGEST_PIPE: usize = 16;
+        for _ in 0..READS_OF_THE_LARGEST_PIPE {
+            if readable([self.pipe.as_ref().map(AsFd::as_fd)], Duration::ZERO) == [false] {
+                break;
+            }
+            self.read();
+        }
+    }
+}
+
+/// Which of the files can be read without blocking, after at most `wait`. A signal ends the wait.
+pub(super) fn readable<const N: usize>(
+    files: [Option<BorrowedFd>; N],
+    wait: Duration,
+) -> [bool; N] {
+    let mut polled: Vec<_> =
+        files.iter().flatten().map(|file| PollFd::new(file, PollFlags::IN)).collect();
+    poll(&mut polled, Timespec::try_from(wait).ok().as_ref()).ok();
+    let mut answers = polled.iter().map(|file| !file.revents().is_empty());
+    files.map(|file| file.is_some() && answers.next() == Some(true))
+}
