@@ -1,0 +1,242 @@
+//! Many trials at once, heeded in order, so that no result depends on the number of threads.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::files;
+use super::shrink::{self, Candidates, Clues};
+use super::trial::{Case, Find, Text, Trial, Verdict};
+use crate::generate::{Recipe, Shape};
+use crate::map::Map;
+use crate::ordered;
+use crate::problem::Problem;
+use crate::process::{Program, RunError, interruption};
+
+/// A find is run again up to so many times, while that takes less than [`CONFIRMING_TIME`].
+const CONFIRMING_RUNS: usize = 10;
+const CONFIRMING_TIME: Duration = Duration::from_secs(1);
+
+/// The runs happen on rayon's pool, which has `threads` threads. The caller is not one of them,
+/// so that it is always free to cancel runs that no longer matter.
+pub(crate) struct Campaign<'a> {
+    pub program: &'a Program,
+    pub threads: usize,
+    /// Called once for each run.
+    pub on_run: &'a dyn Fn(),
+}
+
+/// When a search that finds nothing ends: at whichever comes first, but after one run at least.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub runs: Option<u64>,
+    pub duration: Option<Duration>,
+}
+
+/// What was tried, up to and including a find.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pub runs: u64,
+    pub grids: u64,
+}
+
+/// Why shrinking ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shrinking {
+    /// No single step helps.
+    Finished,
+    OutOfTime,
+    Interrupted,
+    /// The rest are for a user's file, which stays as it is. Its grids were too many to hold,
+    TooLarge,
+    /// or we cannot write its layout,
+    UnknownLayout,
+    /// or the same grids get another verdict with our white space.
+    Layout,
+}
+
+/// Why a series of trials ended early.
+enum Halt<E> {
+    Found(Box<Find>),
+    Cancelled,
+    Trouble(E),
+}
+
+impl Campaign<'_> {
+    /// Tries `case(0)`, `case(1)` and so on, and returns the first failure.
+    pub fn search<E: From<RunError> + Send>(
+        &self,
+        extent: Extent,
+        case: &(dyn Fn(u64) -> Result<Case, E> + Sync),
+    ) -> Result<(Tally, Option<Find>), E> {
+        let (started, mut tally) = (Instant::now(), Tally::default());
+        let in_time = |run| run == 0 || extent.duration.is_none_or(|most| started.elapsed() < most);
+        loop {
+            let runs = tally.runs..extent.runs.unwrap_or(u64::MAX);
+            let attempt = |run, is_cancelled: &dyn Fn() -> bool| match in_time(run) {
+                true => Ok(case(run)?.try_on(self.program, is_cancelled)?),
+                false => Ok(Trial::Cancelled),
+            };
+            // Twice the threads, so that none waits for one slow run to be heeded.
+            let halt = self.series(runs, 2 * self.threads, attempt, |trial| match trial {
+                Trial::Passed { grids } => {
+                    tally.add(grids);
+                    Ok(())
+                }
+                Trial::Failed(find) => Err(Halt::Found(find)),
+                Trial::Cancelled => Err(Halt::Cancelled),
+            });
+            let trial = match halt {
+                Ok(()) | Err(Halt::Cancelled) => Trial::Cancelled,
+                Err(Halt::Trouble(error)) => return Err(error),
+                // The other runs may have slowed it. They have all ended now.
+                Err(Halt::Found(find)) if find.verdict == Verdict::TimeLimit => {
+                    find.case.try_on(self.program, &|| false)?
+                }
+                Err(Halt::Found(find)) => Trial::Failed(find),
+            };
+            match trial {
+                Trial::Passed { grids } => tally.add(grids),
+                Trial::Cancelled => return Ok((tally, None)),
+                Trial::Failed(find) => {
+                    tally.add(find.case.grids());
+                    return Ok((tally, Some(*find)));
+                }
+            }
+        }
+    }
+
+    /// Replaces `find` by simpler ones with the same verdict. `recipe`, which `shape` gave, says
+    /// which are legal, except where a user's file departs from it.
+    pub fn shrink(
+        &self,
+        find: &mut Find,
+        recipe: &Recipe,
+        shape: &Shape,
+        time: Duration,
+    ) -> Result<Shrinking, RunError> {
+        let Case { text: Text::File(path), maps, answers } = &find.case else {
+            return self.simplify(find, recipe, time);
+        };
+        if maps.len() < answers.len() {
+            return Ok(Shrinking::TooLarge);
+        } else if maps.is_empty() {
+            return Ok(Shrinking::Finished);
+        }
+        let Some(recipe) = files::recipe_for(&std::fs::read(path)?, maps, &recipe.rules, shape)
+        else {
+            return Ok(Shrinking::UnknownLayout);
+        };
+        match Case::of(maps.clone(), &recipe).try_on(self.program, &|| false)? {
+            Trial::Failed(again) if again.verdict == find.verdict => *find = *again,
+            Trial::Cancelled => return Ok(Shrinking::Interrupted),
+            _ => return Ok(Shrinking::Layout),
+        }
+        self.simplify(find, &recipe, time)
+    }
+
+    fn simplify(
+        &self,
+        find: &mut Find,
+        recipe: &Recipe,
+        time: Duration,
+    ) -> Result<Shrinking, RunError> {
+        let (started, verdict, maps) = (Instant::now(), find.verdict, find.case.maps.clone());
+        let answer = find.difference.as_ref().and_then(|at| at.expected?.try_into().ok());
+        let clues =
+            Clues { culprit: find.culprit(), answer: Some(recipe.rules.problem).zip(answer) };
+        let in_flight = if verdict == Verdict::TimeLimit { 1 } else { self.threads };
+        let is_late = || started.elapsed() >= time;
+        let mut first_failing = |candidates: Candidates| {
+            if is_late() || interruption().is_some() {
+                return Err(None);
+            }
+            let attempt = |maps, is_cancelled: &dyn Fn() -> bool| {
+                Case::of(maps, recipe).try_on(self.program, &|| is_cancelled() || is_late())
+            };
+            let mut passed = 0;
+            let halt = self.series(candidates, in_flight, attempt, |trial| match trial {
+                Trial::Failed(found) if found.verdict == verdict => Err(Halt::Found(found)),
+                Trial::Cancelled => Err(Halt::Cancelled),
+                _ => {
+                    passed += 1;
+                    Ok(())
+                }
+            });
+            match halt {
+                Ok(()) => Ok(None),
+                Err(Halt::Found(simpler)) => {
+                    *find = *simpler;
+                    Ok(Some(passed))
+                }
+                Err(Halt::Cancelled) => Err(None),
+                Err(Halt::Trouble(error)) => Err(Some(error)),
+            }
+        };
+        match shrink::shrink(maps, clues, &|map| settle(map, recipe), &mut first_failing) {
+            Ok(()) => Ok(Shrinking::Finished),
+            Err(None) if interruption().is_some() => Ok(Shrinking::Interrupted),
+            Err(None) => Ok(Shrinking::OutOfTime),
+            Err(Some(error)) => Err(error),
+        }
+    }
+
+    /// Whether the same input ever gets another verdict; `None` if interrupted before a run ended.
+    pub fn is_flaky(&self, find: &Find) -> Result<Option<bool>, RunError> {
+        let (started, mut answer) = (Instant::now(), None);
+        for _ in 0..CONFIRMING_RUNS {
+            match find.case.clone().try_on(self.program, &|| false)? {
+                Trial::Failed(again) if again.verdict == find.verdict => answer = Some(false),
+                Trial::Cancelled => break,
+                _ => return Ok(Some(true)),
+            }
+            if started.elapsed() >= CONFIRMING_TIME {
+                break;
+            }
+        }
+        Ok(answer)
+    }
+
+    /// Attempts all items until `heed` halts. No run is still going when this returns.
+    fn series<Item: Send, E: Send>(
+        &self,
+        items: impl Iterator<Item = Item>,
+        in_flight: usize,
+        attempt: impl Fn(Item, &dyn Fn() -> bool) -> Result<Trial, E> + Sync,
+        mut heed: impl FnMut(Trial) -> Result<(), Halt<E>>,
+    ) -> Result<(), Halt<E>> {
+        let has_halted = AtomicBool::new(false);
+        let work = |item| attempt(item, &|| has_halted.load(Ordering::Relaxed));
+        ordered::for_each(items, in_flight, work, |trial| {
+            (self.on_run)();
+            let heeded = trial.map_err(Halt::Trouble).and_then(&mut heed);
+            heeded.inspect_err(|_| has_halted.store(true, Ordering::Relaxed))
+        })
+    }
+}
+
+impl Tally {
+    fn add(&mut self, grids: u64) {
+        self.runs += 1;
+        self.grids += grids;
+    }
+}
+
+/// Puts the marks of a changed map where the rules want them, on open ground, if that is legal.
+fn settle(mut map: Map, recipe: &Recipe) -> Option<Map> {
+    let (rows, cols) = (map.grid.rows(), map.grid.cols());
+    if recipe.rules.problem == Problem::Path && recipe.allows_size(rows, cols) {
+        let (start, target) = recipe.fixed_marks(rows, cols);
+        map.start = start.unwrap_or(map.start);
+        if let Some((row, col)) = target {
+            map.targets.clear();
+            map.add_target(row, col);
+        }
+        // Where a wall may lie under a mark, it may be what the program fails on.
+        if !recipe.allows(&map) {
+            for (row, col) in map.targets().chain([map.start]).collect::<Vec<_>>() {
+                map.grid.set(row, col, false);
+            }
+        }
+    }
+    recipe.allows(&map).then_some(map)
+}

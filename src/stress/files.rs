@@ -1,0 +1,128 @@
+//! The user's own inputs: finding them, reading them, and writing their grids the same way again.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use super::trial::{Case, Text};
+use crate::error::Error;
+use crate::generate::{Recipe, Shape};
+use crate::io::{Input, Opened};
+use crate::map::Map;
+use crate::rules::{Format, Header, Rules};
+use crate::run::{Job, Notice};
+
+/// The grids of a larger file are not held, so it cannot be shrunk.
+const MOST_BYTES: u64 = 64 << 20;
+const MOST_GRIDS: usize = 100_000;
+
+/// The file at `path`, or the inputs in and below the folder at `path`, by name.
+pub(crate) fn inputs_at(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let metadata = path.metadata()?;
+    if metadata.is_file() {
+        return Ok(vec![path.into()]);
+    } else if !metadata.is_dir() {
+        return Err(io::Error::other(
+            "an input is read more than once, so it must be a regular file",
+        ));
+    }
+    let mut files = Vec::new();
+    collect(path, &mut files)?;
+    let ends_in = |file: &PathBuf, ending: &str| file.extension().is_some_and(|own| own == ending);
+    if files.iter().any(|file| ends_in(file, "in")) {
+        files.retain(|file| ends_in(file, "in"));
+    }
+    files.retain(|file| !ends_in(file, "out") && !ends_in(file, "ans"));
+    files.sort();
+    if files.is_empty() { Err(io::Error::other("no input in this folder")) } else { Ok(files) }
+}
+
+/// Leaves out what is hidden, and links to folders, which could form a loop.
+fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        } else if entry.file_type()?.is_dir() {
+            collect(&entry.path(), files)?;
+        } else if entry.path().is_file() {
+            files.push(entry.path());
+        }
+    }
+    Ok(())
+}
+
+/// Solves a file on the calling thread.
+pub(crate) fn load(path: &Path, rules: &Rules) -> Result<(Case, Vec<Notice>), Error> {
+    let unreadable = |source| Error::Read { file: path.to_string_lossy().into(), source };
+    if let Opened::Stream(stream) = Input::path(path).open(false).map_err(unreadable)?
+        && stream.is_archive
+    {
+        return Err(unreadable(io::Error::other(
+            "the program gets a file as it is: unpack it first",
+        )));
+    }
+    let is_small = path.metadata().map_err(unreadable)?.len() <= MOST_BYTES;
+    let mut case = Case { text: Text::File(path.into()), answers: Vec::new(), maps: Vec::new() };
+    let (job, mut notices) =
+        (Job { maps: is_small, is_serial: true, ..Job::new(rules) }, Vec::new());
+    job.run(Input::path(path), &mut |batch| {
+        case.answers.append(&mut batch.values);
+        case.maps.append(&mut batch.maps);
+        if case.answers.len() > MOST_GRIDS {
+            case.maps.clear();
+        }
+        notices.append(&mut batch.notices);
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok((case, notices))
+}
+
+/// A recipe that allows a file's maps and writes them as its `text` has them, but for white space.
+/// In any other layout a program might fail for a new reason, and shrinking would chase that.
+pub(super) fn recipe_for(
+    text: &[u8],
+    maps: &[Map],
+    rules: &Rules,
+    shape: &Shape,
+) -> Option<Recipe> {
+    let most = |side: fn(&Map) -> usize| maps.iter().map(side).max().map(|most| 1..=most);
+    let (rows, cols) = (most(|map| map.grid.rows()), most(|map| map.grid.cols()));
+    // The file decides what is legal, but no more rules are lifted than it breaks.
+    let wider = Shape { rows, cols, ..shape.clone() };
+    let shapes = [shape.clone(), wider.clone(), Shape { no_strict: true, ..wider }];
+    let allows_all = |shape: &Shape| {
+        Recipe::new(rules.clone(), shape)
+            .is_ok_and(|recipe| maps.iter().all(|map| recipe.allows(map)))
+    };
+    let shape = shapes.into_iter().find(allows_all)?;
+
+    let mut digits = rules.alphabet.clone();
+    digits.settle('1', false);
+    let layouts = [
+        (Format::Text, rules.header),
+        (Format::Text, rules.header.or(Some(Header::None))),
+        (Format::Array, None),
+    ];
+    for (format, header) in layouts {
+        for (alphabet, single) in
+            [&rules.alphabet, &digits].into_iter().flat_map(|own| [(own, false), (own, true)])
+        {
+            let rules =
+                Rules { format: Some(format), header, alphabet: alphabet.clone(), ..rules.clone() };
+            // `single` is what leaves the terminator out.
+            if let Ok(recipe) = Recipe::new(rules, &Shape { single, ..shape.clone() })
+                && words(&recipe.writer().input(maps), format).eq(words(text, format))
+            {
+                return Some(recipe);
+            }
+        }
+    }
+    None
+}
+
+/// The pieces between white space; in an array, each visible byte.
+fn words(text: &[u8], format: Format) -> impl Iterator<Item = &[u8]> {
+    let longest = if format == Format::Array { 1 } else { usize::MAX };
+    text.split(u8::is_ascii_whitespace).flat_map(move |word| word.chunks(longest))
+}

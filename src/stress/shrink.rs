@@ -1,0 +1,189 @@
+//! Making a failing input simpler, step by step, for as long as it still fails.
+//!
+//! Each kind of step is tried with large spans first, then with halves of those, down to single
+//! grids, lines and cells. Rounds of all kinds repeat until one changes nothing. The first step
+//! that works is always the one taken, so the result does not depend on the number of threads.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::steps::{Change, Kind, Step, weight};
+use crate::map::Map;
+use crate::problem::Problem;
+
+/// Where shrinking starts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Clues {
+    /// The first grid whose answer was wrong.
+    pub culprit: Option<usize>,
+    /// The problem, and that grid's right answer.
+    pub answer: Option<(Problem, usize)>,
+}
+
+pub(super) type Candidates<'a> = &'a mut dyn Iterator<Item = Vec<Map>>;
+
+/// Shrinks `maps` until no single step helps, or `first_failing` says to stop. That function
+/// returns the number of the first candidate that still fails, and keeps it: the last that it
+/// keeps is the result. `settle` makes a changed map legal, or refuses it.
+pub(super) fn shrink<Stop>(
+    maps: Vec<Map>,
+    clues: Clues,
+    settle: &dyn Fn(Map) -> Option<Map>,
+    first_failing: &mut dyn FnMut(Candidates) -> Result<Option<usize>, Stop>,
+) -> Result<(), Stop> {
+    let mut shrinker = Shrinker { maps, passed: HashSet::new(), settle, first_failing };
+    // With no better clue, the first grid is worth a try: some programs fail on anything.
+    let culprit = clues.culprit.unwrap_or(0);
+    let starts = [culprit, culprit.saturating_sub(1), 0];
+    shrinker.take_first(&starts.map(|start| Step::Keep(start..culprit + 1)))?;
+    if let (Some((problem, answer)), 1) = (clues.answer, shrinker.maps.len()) {
+        // An answer that overflows does so in any arrangement, and no small step finds this one.
+        let tightest = match problem {
+            Problem::Count => Change::Dots(answer),
+            Problem::Path => Change::Snake(answer),
+        };
+        shrinker.take_first(&[Step::Change(0..1, tightest)])?;
+    }
+    loop {
+        let before = weight(&shrinker.maps);
+        for kind in [Kind::Grids, Kind::Rows, Kind::Cols, Kind::Corners, Kind::Cells, Kind::Target]
+        {
+            for span in kind.spans(&shrinker.maps) {
+                shrinker.sweep(kind, span)?;
+            }
+        }
+        if weight(&shrinker.maps) == before {
+            return Ok(());
+        }
+    }
+}
+
+struct Shrinker<'a, Stop> {
+    maps: Vec<Map>,
+    /// The fingerprints of inputs that did not fail.
+    passed: HashSet<u64>,
+    settle: &'a dyn Fn(Map) -> Option<Map>,
+    first_failing: &'a mut dyn FnMut(Candidates) -> Result<Option<usize>, Stop>,
+}
+
+impl<Stop> Shrinker<'_, Stop> {
+    /// Goes once through the steps of one kind and span, taking each that works.
+    fn sweep(&mut self, kind: Kind, span: usize) -> Result<(), Stop> {
+        let mut position = 0;
+        loop {
+            let steps = kind.steps(span, &self.maps);
+            match self.take_first(steps.get(position..).unwrap_or_default())? {
+                Some(taken) => position += taken,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Takes the first of `steps` after which the input still fails, and returns its number.
+    fn take_first(&mut self, steps: &[Step]) -> Result<Option<usize>, Stop> {
+        let (heaviest, mut offered, mut fresh) = (weight(&self.maps), Vec::new(), HashSet::new());
+        let mut candidates = steps.iter().enumerate().filter_map(|(number, step)| {
+            let maps =
+                step.apply(&self.maps, self.settle).filter(|maps| weight(maps) < heaviest)?;
+            let print = fingerprint(&maps);
+            (!self.passed.contains(&print) && fresh.insert(print)).then(|| {
+                offered.push((number, print));
+                maps
+            })
+        });
+        let failing = (self.first_failing)(&mut candidates)?;
+        self.passed.extend(offered[..failing.unwrap_or(offered.len())].iter().map(|tried| tried.1));
+        let Some(failing) = failing else { return Ok(None) };
+        let number = offered[failing].0;
+        self.maps = steps[number].apply(&self.maps, self.settle).expect("it applied before");
+        Ok(Some(number))
+    }
+}
+
+fn fingerprint(maps: &[Map]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for map in maps {
+        let targets: Vec<_> = map.targets().collect();
+        (map.grid.cols(), map.grid.words(), map.start, targets).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::{Connectivity, Grid};
+
+    fn noise(seed: u64, grids: usize) -> Vec<Map> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let grid = |_| {
+            let (rows, cols) = (random.usize(30..=100), random.usize(30..=100));
+            Map::new(Grid::from_fn(rows, cols, |_, _| random.f64() < 0.3))
+        };
+        (0..grids).map(grid).collect()
+    }
+
+    fn shrunk(
+        maps: Vec<Map>,
+        settle: &dyn Fn(Map) -> Option<Map>,
+        fails: impl Fn(&[Map]) -> bool,
+    ) -> Vec<Map> {
+        assert!(fails(&maps));
+        let mut best = maps.clone();
+        let mut first_failing = |candidates: Candidates| {
+            let found = candidates.enumerate().find(|(_, maps)| fails(maps));
+            Ok::<_, ()>(found.map(|(number, maps)| {
+                best = maps;
+                number
+            }))
+        };
+        shrink(maps, Clues::default(), settle, &mut first_failing).unwrap();
+        best
+    }
+
+    fn misses_diagonals(maps: &[Map]) -> bool {
+        let count = |map, connectivity| Problem::Count.solve_plainly(map, connectivity);
+        maps.iter().any(|map| count(map, Connectivity::Four) != count(map, Connectivity::Eight))
+    }
+
+    #[test]
+    fn large_noise_becomes_two_cells_on_a_diagonal() {
+        for seed in 0..20 {
+            assert_eq!(weight(&shrunk(noise(seed, 5), &Some, misses_diagonals)), [1, 4, 2, 0]);
+        }
+    }
+
+    #[test]
+    fn grids_that_fail_only_together_shrink_together() {
+        let overlap = |maps: &[Map]| {
+            maps.windows(2).any(|pair| {
+                let first: HashSet<_> = pair[0].grid.set_cells().collect();
+                pair[1].grid.set_cells().any(|cell| first.contains(&cell))
+            })
+        };
+        for seed in 0..20 {
+            assert_eq!(weight(&shrunk(noise(seed, 6), &Some, overlap)), [2, 2, 2, 0], "{seed}");
+        }
+    }
+
+    #[test]
+    fn a_refused_map_is_never_offered() {
+        let settle = |map: Map| (map.grid.rows() >= 7).then_some(map);
+        let fails = |maps: &[Map]| {
+            assert!(maps.iter().all(|map| map.grid.rows() >= 7));
+            misses_diagonals(maps)
+        };
+        assert_eq!(weight(&shrunk(noise(1, 2), &settle, fails)), [1, 14, 2, 0]);
+    }
+
+    #[test]
+    fn the_target_comes_as_near_as_the_failure_allows() {
+        let mut map = Map::new(Grid::new(90, 80));
+        map.add_target(88, 61);
+        let fails = |maps: &[Map]| {
+            let Map { grid, targets, .. } = &maps[0];
+            grid.rows() == 90 && grid.cols() == 80 && targets.only().is_some_and(|at| at.0 >= 17)
+        };
+        assert_eq!(shrunk(vec![map], &Some, fails)[0].targets.only(), Some((17, 0)));
+    }
+}

@@ -1,0 +1,228 @@
+//! The ways in which an input can become simpler. Nothing here runs a program or knows a rule.
+
+use std::ops::Range;
+
+use crate::grid::{Grid, Position};
+use crate::map::Map;
+
+/// In a grid of at most so many cells, every combination is cheap enough to try.
+const SMALL: usize = 64;
+
+/// One simplification of a list of maps.
+#[derive(Clone, Debug)]
+pub(super) enum Step {
+    /// Keeps only these grids.
+    Keep(Range<usize>),
+    Drop(Range<usize>),
+    /// Changes each of these grids alike. State left over from one grid often shows only while
+    /// the next has the same shape, so neither could shrink alone.
+    Change(Range<usize>, Change),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Change {
+    /// Deletes these rows and these columns.
+    Cut(Range<usize>, Range<usize>),
+    /// Clears the set cells with these numbers, in reading order.
+    Clear(Range<usize>),
+    /// Leaves one target, here.
+    Aim(Position),
+    /// Replaces the grid by so many lone cells, packed as tightly as they can be.
+    Dots(usize),
+    /// Replaces the map by one corridor of so many steps, folded into a square.
+    Snake(usize),
+}
+
+/// A family of steps, each taking `span` grids, lines or cells at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Kind {
+    Grids,
+    Rows,
+    Cols,
+    Corners,
+    Cells,
+    Target,
+}
+
+impl Kind {
+    /// The spans to try, each about half the one before.
+    pub fn spans(self, maps: &[Map]) -> impl Iterator<Item = usize> + use<> {
+        let most = |size: fn(&Map) -> usize| maps.iter().map(size).max().unwrap_or(0);
+        let widest = match self {
+            Self::Grids => maps.len() / 2,
+            Self::Rows | Self::Cols | Self::Corners | Self::Target => {
+                most(|map| map.grid.rows().max(map.grid.cols())).div_ceil(2)
+            }
+            Self::Cells => most(|map| map.grid.set_cells().count()),
+        };
+        let halve = |&span: &usize| (span > 1).then(|| span.div_ceil(2));
+        std::iter::successors(Some(widest).filter(|&span| span > 0), halve)
+    }
+
+    pub fn steps(self, span: usize, maps: &[Map]) -> Vec<Step> {
+        let mut steps = Vec::new();
+        if let Self::Grids = self {
+            steps.extend(pieces(maps.len(), span).map(Step::Drop));
+            return steps;
+        }
+        if let [_, .., last] = maps {
+            let together = |change| Step::Change(0..maps.len(), change);
+            steps.extend(self.changes(span, last).into_iter().map(together));
+        }
+        for (index, map) in maps.iter().enumerate() {
+            let alone = |change| Step::Change(index..index + 1, change);
+            steps.extend(self.changes(span, map).into_iter().map(alone));
+        }
+        steps
+    }
+
+    fn changes(self, span: usize, map: &Map) -> Vec<Change> {
+        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+        let is_small = span == 1 && rows * cols <= SMALL;
+        let everywhere = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+        match self {
+            Self::Grids => Vec::new(),
+            Self::Rows => pieces(rows, span).map(|rows| Change::Cut(rows, 0..0)).collect(),
+            Self::Cols => pieces(cols, span).map(|cols| Change::Cut(0..0, cols)).collect(),
+            Self::Corners if is_small => {
+                everywhere.map(|(row, col)| Change::Cut(row..row + 1, col..col + 1)).collect()
+            }
+            Self::Corners if span < rows.min(cols) => {
+                let ends = |length| [length - span..length, 0..span];
+                let cuts = |rows: Range<_>| ends(cols).map(|cols| Change::Cut(rows.clone(), cols));
+                ends(rows).into_iter().flat_map(cuts).collect()
+            }
+            Self::Corners => Vec::new(),
+            Self::Cells => pieces(map.grid.set_cells().count(), span).map(Change::Clear).collect(),
+            Self::Target if map.targets.is_empty() => Vec::new(),
+            Self::Target if is_small => everywhere.map(Change::Aim).collect(),
+            Self::Target => {
+                let toward =
+                    |from: usize, to: usize| to.clamp(from.saturating_sub(span), from + span);
+                let nearer = |(row, col): Position| {
+                    let (new_row, new_col) = (toward(row, map.start.0), toward(col, map.start.1));
+                    [(new_row, new_col), (new_row, col), (row, new_col), (row, col)]
+                };
+                map.targets().take(SMALL).flat_map(nearer).map(Change::Aim).collect()
+            }
+        }
+    }
+}
+
+/// `0..length` in pieces of `span`, the last first: a deletion leaves the earlier ones in place.
+fn pieces(length: usize, span: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..length.div_ceil(span)).map(move |piece| {
+        let end = length - piece * span;
+        end.saturating_sub(span)..end
+    })
+}
+
+impl Step {
+    /// `settle` gets each changed map, and may adjust or refuse it.
+    pub fn apply(&self, maps: &[Map], settle: &dyn Fn(Map) -> Option<Map>) -> Option<Vec<Map>> {
+        let result = match self {
+            Self::Keep(grids) => maps.get(grids.clone())?.to_vec(),
+            Self::Drop(grids) => [&maps[..grids.start], &maps[grids.end..]].concat(),
+            Self::Change(grids, change) => {
+                let mut result = maps.to_vec();
+                let mut any = false;
+                for map in &mut result[grids.clone()] {
+                    if let Some(changed) = change.apply(map).and_then(settle) {
+                        (*map, any) = (changed, true);
+                    }
+                }
+                any.then_some(result)?
+            }
+        };
+        Some(result).filter(|maps| !maps.is_empty())
+    }
+}
+
+impl Change {
+    fn apply(&self, map: &Map) -> Option<Map> {
+        let mut changed = map.clone();
+        match self {
+            Self::Cut(rows, cols) => return cut(map, rows, cols),
+            Self::Clear(cells) => {
+                for (row, col) in map.grid.set_cells().take(cells.end).skip(cells.start) {
+                    changed.grid.set(row, col, false);
+                }
+            }
+            &Self::Aim((row, col)) if row < map.grid.rows() && col < map.grid.cols() => {
+                changed.targets.clear();
+                changed.add_target(row, col);
+            }
+            Self::Aim(_) | Self::Dots(0) => return None,
+            &Self::Dots(deposits) => changed = dots(deposits),
+            &Self::Snake(steps) => changed = snake(steps),
+        }
+        Some(changed)
+    }
+}
+
+fn dots(dots: usize) -> Map {
+    let across = (dots - 1).isqrt() + 1;
+    let is_dot = |row: usize, col: usize| (row | col) & 1 == 0 && row / 2 * across + col / 2 < dots;
+    Map::new(Grid::from_fn(2 * dots.div_ceil(across) - 1, 2 * across - 1, is_dot))
+}
+
+fn snake(steps: usize) -> Map {
+    // A lap is a whole row, and the door in the wall below it.
+    let cols = (2 * steps).isqrt() + 1;
+    let (lap, along) = (steps / (cols + 1), steps % (cols + 1));
+    let col_of = |lap: usize, along: usize| if lap & 1 == 0 { along } else { cols - 1 - along };
+    let target = (2 * lap + along / cols, col_of(lap, along.min(cols - 1)));
+    let is_wall = |row: usize, col| row & 1 == 1 && col != col_of(row / 2, cols - 1);
+    let mut map = Map::new(Grid::from_fn(target.0 + 1, cols, is_wall));
+    map.add_target(target.0, target.1);
+    map
+}
+
+/// A mark in a deleted line moves to the nearest line that is left.
+fn cut(map: &Map, rows: &Range<usize>, cols: &Range<usize>) -> Option<Map> {
+    let kept = |length, gone: &Range<usize>| -> Vec<usize> {
+        (0..length).filter(|line| !gone.contains(line)).collect()
+    };
+    let (rows, cols) = (kept(map.grid.rows(), rows), kept(map.grid.cols(), cols));
+    let last = (rows.len().checked_sub(1)?, cols.len().checked_sub(1)?);
+    let moved = |(row, col): Position| {
+        let new = |kept: &[usize], old| kept.partition_point(|&line| line < old);
+        (new(&rows, row).min(last.0), new(&cols, col).min(last.1))
+    };
+    let cell = |row, col| map.grid.get(rows[row], cols[col]);
+    let mut result = Map::new(Grid::from_fn(rows.len(), cols.len(), cell));
+    result.start = moved(map.start);
+    map.targets().map(moved).for_each(|(row, col)| result.add_target(row, col));
+    Some(result)
+}
+
+/// What every step must lower, so that shrinking ends: grids, then cells, then set cells, then
+/// how far the targets are from the start.
+pub(super) fn weight(maps: &[Map]) -> [usize; 4] {
+    let total = |size: fn(&Map) -> usize| maps.iter().map(size).sum();
+    let spread = |map: &Map| {
+        let away = |(row, col): Position| row.abs_diff(map.start.0) + col.abs_diff(map.start.1);
+        map.targets().map(away).sum()
+    };
+    [
+        maps.len(),
+        total(|map| map.grid.rows() * map.grid.cols()),
+        total(|map| map.grid.words().iter().map(|word| word.count_ones() as usize).sum()),
+        total(spread),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Problem;
+
+    #[test]
+    fn tight_layouts_have_the_answer_asked_for() {
+        let solve = |problem: Problem, map| problem.solve_plainly(&map, problem.connectivity());
+        for answer in 1..600 {
+            assert_eq!(solve(Problem::Count, dots(answer)), answer as i64);
+            assert_eq!(solve(Problem::Path, snake(answer)), answer as i64);
+        }
+    }
+}
