@@ -1,5 +1,8 @@
 //! The command that measures speed.
 
+mod bench;
+mod table;
+
 use std::process::ExitCode;
 
 use clap::Subcommand;
@@ -7,10 +10,14 @@ use clap::Subcommand;
 use super::failure::Failure;
 
 #[derive(Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Bench(Box<bench::Arguments>),
+}
 
 impl Command {
     pub fn run(self) -> Result<ExitCode, Failure> {
-        match self {}
+        match self {
+            Self::Bench(arguments) => arguments.run(),
+        }
     }
 }

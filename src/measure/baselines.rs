@@ -1,0 +1,158 @@
+//! What gridmill is compared with: merely reading, and the plain solver.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use crate::error::{Error, printable};
+use crate::format::{Flaw, Halt, Parser, Remark, Sheet, Sink, View};
+use crate::grid::Grid;
+use crate::io::{Input, Opened, Source};
+use crate::map::Map;
+use crate::rules::{Coordinates, Rules};
+use crate::simd::Level;
+
+/// The most cells that the plain solver gets: enough to time well, and under a second's work.
+pub(super) const FIRST_PART_CELLS: usize = 1 << 24;
+
+/// Small enough to stay in the processor's cache.
+const BUFFER_BYTES: usize = 128 << 10;
+
+/// Reads every byte once, an equal stretch on each thread of the current pool.
+pub(crate) fn read_only(path: &Path) -> io::Result<()> {
+    use rayon::prelude::*;
+
+    let file = File::open(path)?;
+    let (length, threads) = (file.metadata()?.len(), rayon::current_num_threads() as u64);
+    let stretch = length.div_ceil(threads);
+    (0..threads).into_par_iter().try_for_each(|part| {
+        let (mut buffer, end) = (vec![0; BUFFER_BYTES], length.min((part + 1) * stretch));
+        (part * stretch..end).step_by(BUFFER_BYTES).try_for_each(|offset| {
+            let wanted = (end - offset).min(BUFFER_BYTES as u64) as usize;
+            file.read_exact_at(&mut buffer[..wanted], offset)
+        })
+    })
+}
+
+/// Prints the reference solver's answers to the first part of a file. No fast solver runs.
+pub(crate) fn solve_plainly(path: &Path, rules: &Rules) -> Result<(), Error> {
+    let (mut out, mut written) =
+        (BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()), Ok(()));
+    first_part(path, rules, FIRST_PART_CELLS, &mut |map| {
+        let answer = rules.problem.solve_plainly(map, rules.connectivity);
+        if written.is_ok() {
+            let mut digits = itoa::Buffer::new();
+            written =
+                out.write_all(digits.format(answer).as_bytes()).and_then(|()| out.write_all(b"\n"));
+        }
+    })?;
+    written.and_then(|()| out.flush()).map_err(Error::Write)
+}
+
+/// Visits the first grids of a file that is known to be good, up to `cells` cells in all. If the
+/// very first has more, its first rows stand for it.
+pub(super) fn first_part(
+    path: &Path,
+    rules: &Rules,
+    cells: usize,
+    visit: &mut dyn FnMut(&Map),
+) -> Result<(), Error> {
+    let unreadable = |source| Error::Read { file: path.to_string_lossy().into(), source };
+    let Opened::Stream(mut stream) = Input::path(path).open(false).map_err(unreadable)? else {
+        unreachable!("a file is mapped only on request");
+    };
+    let (mut source, mut parser) =
+        (Source::Stream(&mut stream), Parser::new(rules, Some(Level::new())));
+    let (mut sink, mut length) =
+        (Visitor { rules, visit, room: cells, is_first: true, flaw: None }, 0);
+    let mut going = Ok(());
+    while going.is_ok() {
+        let next = source.next(BUFFER_BYTES, &|bytes| parser.cut(bytes)).map_err(unreadable)?;
+        let Some(chunk) = next else {
+            parser.finish(length, &mut sink).ok();
+            break;
+        };
+        let view = View { bytes: chunk.bytes(), offset: chunk.offset };
+        going = parser.feed(view, chunk.range.clone(), &mut sink);
+        let sheet = &mut parser.sheet;
+        if going.is_ok() && sheet.is_open() && sheet.rows() * sheet.cols() > sink.room {
+            going = sink.grid(sheet);
+        }
+        length = chunk.end();
+        source.recycle(chunk);
+    }
+    sink.flaw.map_or(Ok(()), |cause| Err(unreadable(io::Error::other(printable(cause)))))
+}
+
+struct Visitor<'a> {
+    rules: &'a Rules,
+    visit: &'a mut dyn FnMut(&Map),
+    /// The cells that may still be visited.
+    room: usize,
+    is_first: bool,
+    flaw: Option<String>,
+}
+
+impl Sink for Visitor<'_> {
+    fn grid(&mut self, sheet: &mut Sheet) -> Result<(), Halt> {
+        let (map, was_first) = (&mut sheet.map, std::mem::take(&mut self.is_first));
+        let cells = map.grid.rows() * map.grid.cols();
+        if cells > self.room {
+            if !was_first {
+                return Err(Halt);
+            }
+            *map = first_rows(map, (self.room / map.grid.cols()).max(1));
+        }
+        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+        let within = |place: Option<Coordinates>| place?.within(rows, cols);
+        map.start = within(self.rules.from).unwrap_or(map.start);
+        if let Some((row, col)) = within(self.rules.to) {
+            map.targets.clear();
+            map.add_target(row, col);
+        }
+        (self.visit)(map);
+        self.room = self.room.checked_sub(cells).ok_or(Halt)?;
+        Ok(())
+    }
+
+    fn flaw(&mut self, flaw: Flaw) -> Result<(), Halt> {
+        self.flaw = Some(flaw.cause);
+        Err(Halt)
+    }
+
+    fn remark(&mut self, _: Remark) {}
+}
+
+/// Marks further down are left out; the start then falls back to the corner.
+fn first_rows(map: &Map, rows: usize) -> Map {
+    let mut top = Map::new(Grid::new(0, map.grid.cols()));
+    top.grid.append(&map.grid.words()[..rows * map.grid.stride()]);
+    top.start = Some(map.start).filter(|start| start.0 < rows).unwrap_or_default();
+    map.targets().take_while(|at| at.0 < rows).for_each(|(row, col)| top.add_target(row, col));
+    top
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Problem;
+
+    fn sizes_within(text: &str, cells: usize) -> Vec<(usize, usize)> {
+        let (mut file, mut sizes) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        file.write_all(text.as_bytes()).unwrap();
+        let mut note = |map: &Map| sizes.push((map.grid.rows(), map.grid.cols()));
+        first_part(file.path(), &Rules::standard(Problem::Count), cells, &mut note).unwrap();
+        sizes
+    }
+
+    #[test]
+    fn the_first_part_is_whole_grids_or_else_the_first_rows_of_one() {
+        let text = "3 2\n@@\n**\n@*\n1 4\n@**@\n1 1\n@";
+        assert_eq!(sizes_within(text, 11), [(3, 2), (1, 4), (1, 1)]);
+        assert_eq!(sizes_within(text, 9), [(3, 2)]);
+        assert_eq!(sizes_within(text, 5), [(2, 2)]);
+        let giant = format!("9000 100\n{}", format!("{}\n", "@*".repeat(50)).repeat(9000));
+        assert_eq!(sizes_within(&giant, 250_050), [(2500, 100)]);
+    }
+}

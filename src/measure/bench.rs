@@ -1,0 +1,160 @@
+//! Who takes part in a measurement, and with which command.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use super::contest::{self, Entrant, Role, Table};
+use super::rival::Rival;
+use super::suite::Workload;
+use super::survey::Survey;
+use crate::error::Error;
+use crate::process::{
+    Limits, Program, RunError, interruption, output_limit, own_executable, quoted,
+};
+use crate::rules::Rules;
+
+pub(crate) struct Bench<'a> {
+    pub rules: &'a Rules,
+    /// The options that give another gridmill process the same rules.
+    pub options: Vec<String>,
+    /// Rising, from 1.
+    pub threads: Vec<usize>,
+    /// Whether the floor is measured on all those counts, or only on the first and the last.
+    pub sweeps_threads: bool,
+    pub runs: usize,
+    pub rivals: &'a [Rival],
+    /// For rivals only.
+    pub limits: Limits,
+    /// Whether rivals get workloads beyond the statement's limits.
+    pub no_strict: bool,
+    pub on_run: &'a dyn Fn(),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Trouble {
+    #[error(transparent)]
+    Input(#[from] Error),
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error("cannot use a temporary file (TMPDIR says where they go): {0}")]
+    Scratch(#[from] io::Error),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// From 1 to `most`: doubling, or for a sweep in up to 16 even steps.
+pub(crate) fn thread_counts(most: usize, is_sweep: bool) -> Vec<usize> {
+    let step = most.div_ceil(16);
+    let next = |&count: &usize| Some(if is_sweep { count / step * step + step } else { 2 * count });
+    std::iter::successors(Some(1), next).take_while(|&count| count < most).chain([most]).collect()
+}
+
+impl Bench<'_> {
+    /// How often `on_run` will be called for a workload, or for a file.
+    pub fn runs_for(&self, workload: Option<&Workload>) -> u64 {
+        (self.roles(self.rivals_for(workload)).len() * (self.runs + 1)) as u64
+    }
+
+    pub fn rivals_for(&self, workload: Option<&Workload>) -> &[Rival] {
+        let is_fair = self.no_strict || workload.is_none_or(|workload| workload.is_legal);
+        if is_fair { self.rivals } else { &[] }
+    }
+
+    /// The input exists only while it is measured.
+    pub fn on_workload(&self, workload: &Workload, seed: u64) -> Result<Table, Trouble> {
+        let folder = scratch_folder()?;
+        let path = folder.path().join("input");
+        workload
+            .write(seed, &path)
+            .map_err(|error| interruption().map_or(error.into(), |_| Trouble::Interrupted))?;
+        let table = self.measure(&path, self.rivals_for(Some(workload)))?;
+        Ok(Table { name: workload.name.clone(), setting: workload.setting, ..table })
+    }
+
+    pub fn on_file(&self, path: &Path) -> Result<Table, Trouble> {
+        self.measure(path, self.rivals)
+    }
+
+    fn roles(&self, rivals: &[Rival]) -> Vec<Role> {
+        let counts = || self.threads.iter().copied();
+        let is_end =
+            |count: &usize| [self.threads.first(), self.threads.last()].contains(&Some(count));
+        let floors = counts().filter(|count| self.sweeps_threads || is_end(count)).map(Role::Floor);
+        let rivals = rivals.iter().cloned().map(Role::Rival);
+        floors.chain(counts().map(Role::Gridmill)).chain([Role::Plain]).chain(rivals).collect()
+    }
+
+    fn measure(&self, path: &Path, rivals: &[Rival]) -> Result<Table, Trouble> {
+        let survey = Survey::of(path, self.rules)?;
+        // In a script, a name with blanks or signs would be code. A link has a harmless one.
+        let needs_alias =
+            rivals.iter().any(Rival::embeds_path) && path.as_os_str() != &*quoted(path);
+        let folder = needs_alias.then(scratch_folder).transpose()?;
+        let alias = folder.as_ref().map(|folder| folder.path().join("input"));
+        if let Some(alias) = &alias {
+            std::os::unix::fs::symlink(std::path::absolute(path)?, alias)?;
+        }
+        // Nor may it look like an option.
+        let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+        let path_word =
+            alias.unwrap_or_else(|| Path::new(if is_dashed { "." } else { "" }).join(path));
+
+        let entrants =
+            self.roles(rivals).into_iter().map(|role| self.entrant(role, &path_word, &survey));
+        let entrants = entrants.collect::<io::Result<_>>()?;
+        let rows = contest::hold(entrants, path, &survey, self.runs, self.on_run)?;
+        Ok(Table {
+            name: path.to_string_lossy().into_owned(),
+            setting: None,
+            size: survey.whole,
+            notices: survey.notices,
+            rows: rows.ok_or(Trouble::Interrupted)?,
+        })
+    }
+
+    fn entrant(&self, role: Role, path: &Path, survey: &Survey) -> io::Result<Entrant> {
+        let (problem, executable) = (self.rules.problem.name(), own_executable()?);
+        let own = |words: String| -> Vec<OsString> {
+            let words = words.split(' ').chain(self.options.iter().map(String::as_str));
+            let words = words.map(OsString::from).chain([path.into()]);
+            [executable.clone().into()].into_iter().chain(words).collect()
+        };
+        let (mut size, mut limits) = (survey.whole, Limits::default());
+        let words = match &role {
+            Role::Floor(threads) => own(format!("bench {problem} -j {threads} --only-read")),
+            Role::Gridmill(threads) => own(format!("{problem} -q -j {threads}")),
+            Role::Plain => {
+                size = survey.first_part;
+                own(format!("bench {problem} -j 1 --only-plain"))
+            }
+            Role::Rival(rival) => {
+                limits = self.limits;
+                rival.words(path)
+            }
+        };
+        // So much output is wrong already, and more could fill the disk.
+        limits.output = Some(output_limit(size.grids));
+        Ok(Entrant { role, program: Program { words, limits }, size })
+    }
+}
+
+fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new().prefix("gridmill-bench-").tempdir()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thread_counts_go_from_one_to_all() {
+        assert_eq!(thread_counts(1, false), [1]);
+        assert_eq!(thread_counts(12, false), [1, 2, 4, 8, 12]);
+        assert_eq!(thread_counts(5, true), [1, 2, 3, 4, 5]);
+        assert_eq!(thread_counts(64, true)[..3], [1, 4, 8]);
+        assert!((1..=1024).all(|most| thread_counts(most, true).len() <= 17));
+    }
+}
