@@ -76,7 +76,7 @@ fn bugs_of_size_shrink_to_near_the_size_that_shows_them() {
     assert_caught("count", "byte_count", "", 1, (1, 33 * 33));
     // On an open map, the rim of the search is as long as the shorter side.
     assert_caught("path", "small_queue", "", 1, (1, 64 * 64));
-    assert_caught("path", "small_infinity", "", 1, (1, 50 * 50));
+    assert_caught("path", "byte_steps", "", 1, (1, 25 * 25));
 }
 
 #[test]
