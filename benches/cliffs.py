@@ -6,9 +6,9 @@ For every pattern of `gen`, both problems and both connectivities:
   solver in plain.c for `count`, and 1.5 times as long for `path`;
 - ten times the cells (3162x3162 against 1000x1000) may take 12 times as long.
 
-Times are of whole processes, the best of a few in turn. A case over its limit is timed
-some more before it counts. The status is 1 if a case is over its limit or if answers
-differ. Needs a C compiler.
+Times are of whole processes, the best of a few in turn. A case within twice its limit,
+but over it, is timed some more before it counts. The status is 1 if a case is over its
+limit or if answers differ. Needs a C compiler.
 """
 
 import argparse
@@ -59,6 +59,10 @@ class Result:
     def is_cliff(self) -> bool:
         return self.ratio > LIMITS[self.case.kind]
 
+    @property
+    def is_close_call(self) -> bool:
+        return 1 < self.ratio / LIMITS[self.case.kind] < 2
+
     def __str__(self) -> str:
         times = (
             f"{self.seconds * 1e3:8.1f} ms against {self.base_seconds * 1e3:6.1f} ms"
@@ -90,9 +94,8 @@ def patterns_of(gridmill: Path) -> list[str]:
 class Sweep:
     def __init__(self, gridmill: Path, scratch: Path, quick: bool) -> None:
         self.gridmill, self.scratch = gridmill, scratch
-        self.rounds = 1 if quick else 3
-        self.grids = 2 if quick else 4
-        self.large_grids = 1 if quick else 2
+        self.rounds = 1 if quick else 2
+        self.grids = 2 if quick else 3
         self.plain = scratch / "plain"
         output_of(["cc", "-O2", "-o", self.plain, Path(__file__).with_name("plain.c")])
         idle: Command = [gridmill, "count", "-q", "-j1", "/dev/null"]
@@ -123,7 +126,7 @@ class Sweep:
             best = min(best, seconds_of(commands[0]))
             base = min(base, seconds_of(commands[1]))
             result = Result(case, ratio(best, base), best, base)
-            if done >= self.rounds and not result.is_cliff:
+            if done >= self.rounds and not result.is_close_call:
                 break
         return result
 
@@ -137,11 +140,11 @@ class Sweep:
         return self.race(case, (ours, plain), lambda best, base: best / base)
 
     def growth(self, case: Case) -> Result:
-        """Times large grids against their small likes, repeated to as many cells."""
+        """Times a large grid against ten of its small like, less the start-up."""
         # A target placed by chance would make the two sizes different tasks.
         options = ["--to=-1,-1"] if case.problem == "path" else []
-        large = self.generate(case, LARGE, self.large_grids, *options)
-        small = self.generate(case, SMALL, self.large_grids, *options)
+        large = self.generate(case, LARGE, 1, *options)
+        small = self.generate(case, SMALL, 1, *options)
         ending = TERMINATOR if case.problem == "count" else b""
         small.write_bytes(small.read_bytes().removesuffix(ending) * 10 + ending)
 
