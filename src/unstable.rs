@@ -15,6 +15,18 @@ pub fn solve_plainly(problem: Problem, map: &Map, connectivity: Connectivity) ->
     problem.solve_plainly(map, connectivity)
 }
 
+/// The grids of a valid input.
+pub fn maps(problem: Problem, bytes: &[u8]) -> Vec<Map> {
+    let (rules, mut maps) = (Rules::standard(problem), Vec::new());
+    let outcome =
+        Job { maps: true, ..Job::new(&rules) }.run(Input::reader(bytes), &mut |answers| {
+            maps.append(&mut answers.maps);
+            Ok(ControlFlow::Continue(()))
+        });
+    outcome.expect("the input is valid");
+    maps
+}
+
 /// Parses without solving, with or without the vector code. Returns the number of grids.
 pub fn parse(problem: Problem, bytes: &[u8], with_vectors: bool) -> Option<u64> {
     struct Count(u64);

@@ -51,13 +51,30 @@ fn the_fast_paths_agree_with_the_grammar_on_damaged_input() {
     assert!(failures > 2000, "the damage should mostly show");
 }
 
+/// Tiny grids have a way of their own, which only long chunks of them take.
+#[test]
+fn trays_of_tiny_grids_agree_with_the_grammar() {
+    for seed in 0..600 {
+        let rng = &mut Rng::with_seed(seed);
+        let longest = [3, 9, 17][rng.usize(..3)];
+        let mut corpus = writing::corpus_of(rng, 2000 / longest, longest);
+        if rng.u8(..4) > 0 {
+            damage(rng, &mut corpus.bytes);
+        }
+        let (job, level) = (Job::new(&corpus.rules), rng.choice(simd::levels()).unwrap());
+        let fast = Job { chunk_size: Some(rng.usize(3000..6000)), level, ..job.clone() };
+        let found = outcome(&fast, Input::reader(&corpus.bytes[..]));
+        assert_eq!(found, plainly(&job, &corpus.bytes), "seed {seed}");
+    }
+}
+
 /// No byte of the statements' own layouts goes unchecked: each is made a stray character in turn.
 #[test]
 fn every_byte_is_checked() {
     let row = |cells: &str, cols: usize| {
         cells.chars().cycle().take(cols).map(String::from).collect::<Vec<_>>()
     };
-    for cols in [3, 33, 64, 70] {
+    for cols in [3, 16, 33, 64, 70] {
         let text =
             |separator: &str| format!("2 {cols}\n{0}\n{0}\n", row("@**", cols).join(separator));
         let array = |separator: &str| format!("[[{0}],[{0}]]\n", row("001", cols).join(separator));
@@ -69,11 +86,14 @@ fn every_byte_is_checked() {
             ("path", array(" ,  ")),
         ] {
             let rules = rules(options);
-            for at in 3 * grid.len()..4 * grid.len() {
-                let mut bytes = (grid.repeat(4) + &grid.repeat(1 + 400 / grid.len())).into_bytes();
+            // The first chunk is read in order; the damage lies in the second, among good grids.
+            let (job, good) =
+                (Job { chunk_size: Some(3000), ..Job::new(&rules) }, 3100 / grid.len() + 3);
+            for at in good * grid.len()..(good + 1) * grid.len() {
+                let mut bytes = grid.repeat(2 * good).into_bytes();
                 bytes[at] = b'?';
-                let found = outcome(&Job::new(&rules), Input::reader(&bytes[..]));
-                assert!(found.has_failed && found.values.len() <= 4, "{}", bytes.escape_ascii());
+                let found = outcome(&job, Input::reader(&bytes[..]));
+                assert!(found.has_failed && found.values.len() <= good + 1, "{at} {grid}");
             }
         }
     }

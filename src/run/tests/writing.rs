@@ -75,11 +75,14 @@ fn spell(
 }
 
 pub fn corpus(rng: &mut Rng) -> Corpus {
-    let (options, characters) = ALPHABETS[rng.usize(..ALPHABETS.len())];
     let longest = [2, 4, 12, 70][rng.usize(..4)];
-    let maps: Vec<_> = (0..rng.usize(1..=if longest > 40 { 6 } else { 80 }))
-        .map(|_| random_map(rng, characters, longest))
-        .collect();
+    let grids = rng.usize(1..=if longest > 40 { 6 } else { 80 });
+    corpus_of(rng, grids, longest)
+}
+
+pub fn corpus_of(rng: &mut Rng, grids: usize, longest: usize) -> Corpus {
+    let (options, characters) = ALPHABETS[rng.usize(..ALPHABETS.len())];
+    let maps: Vec<_> = (0..grids).map(|_| random_map(rng, characters, longest)).collect();
     let mut options = options.to_string();
     let text = if rng.bool() {
         text(rng, &maps, characters, &mut options)

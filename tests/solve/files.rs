@@ -1,0 +1,127 @@
+//! Inputs, and what is printed for them.
+
+use super::*;
+
+#[test]
+fn the_samples_give_their_answers() {
+    let data = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
+    for (problem, name) in [("count", "deposits"), ("path", "maps")] {
+        let answers = Folder::new().output(&format!("gridmill {problem} '{data}/{name}.in'"));
+        assert_eq!(answers, fs::read_to_string(format!("{data}/{name}.out")).unwrap());
+    }
+}
+
+#[test]
+fn every_way_of_reading_gives_the_same_bytes() {
+    let (grids, answers) = long_corpus();
+    let folder = Folder::new().with("in", grids);
+    for way in ["in", "-j1 in", "-j 7 in", "--no-mmap in", "< in", "- < in", "/dev/stdin < in"] {
+        assert!(folder.output(&format!("gridmill count {way}")) == answers, "{way}");
+    }
+    assert!(folder.output("cat in | gridmill count") == answers);
+    assert!(folder.output("for k in 1 2 3; do gridmill count --shard $k/3 in; done") == answers);
+    assert!(folder.output("{ read -r a; read -r b; gridmill count; } < in") == answers[2..]);
+}
+
+#[test]
+fn files_are_answered_in_the_order_given() {
+    let (grids, mut answers) = long_corpus();
+    let (mut folder, mut names) = (Folder::new().with("long", grids), String::from("long"));
+    for number in 1..300 {
+        folder = folder.with(&format!("{number}.in"), "@*".repeat(number));
+        names += &format!(" {number}.in");
+        answers += &format!("{number}\n");
+    }
+    assert!(
+        folder.output(&format!("echo @ | gridmill count {names} - 2.in")) == answers + "1\n2\n"
+    );
+}
+
+#[test]
+fn a_bad_file_ends_the_run_unless_it_is_to_keep_going() {
+    let folder = Folder::new().with("a", "@").with("b", "@*@\n\n@x@\n\n*").with("c", "@@");
+    assert_eq!(folder.fails("gridmill count a b c", "b:3:2: grid 2"), "1\n2\n");
+    assert_eq!(folder.fails("gridmill count a missing c", "missing: No such file"), "1\n");
+    assert_eq!(
+        folder.fails("gridmill count --keep-going a b missing c", "missing"),
+        "1\n2\nerror\n0\n1\n"
+    );
+    folder.fails("gridmill count .", "directory");
+}
+
+#[test]
+fn a_fault_shows_a_window_of_its_line() {
+    let line = format!("{}\u{1b}[2J{}", "@".repeat(5000), "*".repeat(5000));
+    let ran = Folder::new().with("in", line).run("gridmill count in");
+    let lines: Vec<_> = ran.err.lines().collect();
+    assert!(
+        lines[0].starts_with("error: in:1:5001: grid 1: ") && !ran.err.contains('\u{1b}'),
+        "{ran:?}"
+    );
+    assert_eq!(lines[1].find("\\u{1b}[2J"), lines[2].find('^'));
+    assert!(lines[1].len() < 100);
+}
+
+#[test]
+fn json_and_details() {
+    let folder =
+        Folder::new().with("a\"", "@@*@\n\n*\n").with("m", "[[0,1],[0,2]] [[2]] [[0,1,2]] [[0,7]]");
+    assert_eq!(folder.output("gridmill count --sizes a*"), "2 2 1\n0\n");
+    assert_eq!(
+        folder.output("gridmill count --json --sizes a* a*").lines().nth(2).unwrap(),
+        r#"{"file":"a\"","grid":1,"rows":1,"cols":4,"answer":2,"sizes":[2,1]}"#
+    );
+    assert_eq!(folder.fails("gridmill path --route m", "'7'"), "2 DR\n0\n-1\n");
+    assert_eq!(folder.fails("gridmill path --route --connectivity 8 m", "'7'"), "1 dr\n0\n-1\n");
+    let json = folder.fails("gridmill path --route --json --keep-going m", "'7'");
+    let objects: Vec<serde_json::Value> = json.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!([&objects[0]["route"], &objects[1]["route"]], ["DR", ""]);
+    assert!(objects[2]["route"].is_null() && objects[2]["answer"] == -1);
+    assert!(
+        objects[3]["grid"] == 4 && objects[3]["error"].as_str().unwrap().starts_with("m:1:35: ")
+    );
+}
+
+#[test]
+fn long_answers_are_written_whole() {
+    let rows = [9, 10, 99, 100, 998, 999, 1000, 123_456];
+    let folder = Folder::new().with("in", rows.map(|count| "@*".repeat(count) + "\n\n").concat());
+    assert_eq!(folder.output("gridmill count in"), rows.map(|count| format!("{count}\n")).concat());
+}
+
+#[test]
+fn a_later_shard_gives_offsets_for_numbers() {
+    let folder = Folder::new().with("in", "1 3\n@*@\n".repeat(10));
+    let json = folder.output("gridmill count --json --shard 2/2 in");
+    assert!(json.starts_with("{\"offset\":40,\"rows\":1,\"cols\":3,\"answer\":2}\n"), "{json}");
+    folder.fails("cat in | gridmill count --shard 1/2", "can't be sharded");
+    folder.fails("gridmill count --shard 3/2 in", "K from 1 to N");
+}
+
+#[test]
+fn options_that_contradict_are_refused() {
+    for (options, piece) in [
+        ("count --wall x", "--filled"),
+        ("count --to 1,1", "for path"),
+        ("count --filled x --empty x", "both name 'x'"),
+        ("path --start S --from 0,0", "choose one"),
+        ("path --wall ''", "at least one"),
+        ("path -j 0", "--threads"),
+    ] {
+        Folder::new().fails(&format!("gridmill {options}"), piece);
+    }
+}
+
+#[test]
+fn quiet_hides_warnings_and_stats_tell_the_totals() {
+    let folder = Folder::new().with("in", "[[0,0,0],[0,0,0]]");
+    assert!(folder.run("gridmill path in").err.starts_with("warning: in: no map has a target"));
+    assert_eq!(folder.output("gridmill path -q in"), "-1\n");
+    let stats = folder.run("gridmill path -q --stats in").err;
+    assert!(
+        ["grids    1 ", "cells    6 ", "bytes    17 ", "vectors"]
+            .iter()
+            .all(|piece| stats.contains(piece)),
+        "{stats}"
+    );
+}
