@@ -24,6 +24,8 @@ use super::seam::{Band, Edge};
 /// The most runs that start in one word, and so the most merges.
 const RUNS_A_WORD: usize = 32;
 
+const COPIES_AT_ONCE: usize = 4;
+
 #[derive(Default)]
 pub(super) struct Labeller {
     /// Indexed by run number, from 1.
@@ -180,10 +182,21 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
             let mut merging = upper_firsts & !firsts;
             plant(parents, runs);
             copies += firsts.count_ones();
-            while firsts != 0 {
-                let run = runs + rank(starts, firsts);
-                parents[run as usize] = parents[(upper_runs + rank(upper_starts, firsts)) as usize];
-                firsts &= firsts - 1;
+            loop {
+                // Several at a time, so that the loop's end is easier to predict. A spare copy goes
+                // to the run after this word's last, which is planted later.
+                let copies: [(Label, Label); COPIES_AT_ONCE] = std::array::from_fn(|_| {
+                    let run = runs + rank(starts, firsts) + Label::from(firsts == 0);
+                    let label = parents[(upper_runs + rank(upper_starts, firsts)) as usize];
+                    firsts &= firsts.wrapping_sub(1);
+                    (run, label)
+                });
+                for (run, label) in copies {
+                    parents[run as usize] = label;
+                }
+                if firsts == 0 {
+                    break;
+                }
             }
             let mut slot = merge_count;
             merge_count += merging.count_ones() as usize;

@@ -18,8 +18,8 @@ use fearless_simd_macros::simd;
 /// Words a vector.
 const VECTOR: usize = 4;
 
-/// Rows looked at to judge how much detail there is.
-const SAMPLE_ROWS: usize = 4;
+/// With fewer rows, setting up costs more than the passes save.
+const FEWEST_ROWS: usize = 12;
 
 /// One pass's new row, from the old one and the row below, each also moved one cell right.
 #[inline(always)]
@@ -51,7 +51,7 @@ impl Shrinker {
         stride: usize,
         keep_edges: bool,
     ) -> (u64, &'a [u64]) {
-        let passes = worthwhile_passes(words, stride);
+        let passes = worthwhile_passes::<DIAGONAL>(words, stride);
         if passes == 0 {
             return (0, words);
         }
@@ -94,17 +94,25 @@ impl Shrinker {
     }
 }
 
-/// More passes pay where there are more runs to a word.
+/// Passes pay only where the labeller would meet many contacts.
 #[inline(always)]
-fn worthwhile_passes(words: &[u64], stride: usize) -> usize {
-    if words.len() < 2 * SAMPLE_ROWS * stride {
+fn worthwhile_passes<const DIAGONAL: bool>(words: &[u64], stride: usize) -> usize {
+    if words.len() < FEWEST_ROWS * stride {
         return 0;
     }
-    let sample = &words[words.len() / 2..][..SAMPLE_ROWS * stride];
-    let runs: u32 = sample.iter().map(|word| (word & !(word << 1)).count_ones()).sum();
-    static K: std::sync::LazyLock<usize> =
-        std::sync::LazyLock::new(|| std::env::var("K").map_or(6, |k| k.parse().unwrap()));
-    if runs as usize > 3 * sample.len() { *K } else { 0 }
+    let (mut contacts, sample) = (0, &words[words.len() / 2..]);
+    for word in 0..2 * stride {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|row| sample[row * stride + word]);
+        let touching = if DIAGONAL { (a | b) & (c | d) } else { b & c };
+        contacts += (touching & !(touching << 1)).count_ones() as usize * usize::from(b != c);
+    }
+    static K: std::sync::LazyLock<(usize, usize)> = std::sync::LazyLock::new(|| {
+        (
+            std::env::var("K").map_or(4, |k| k.parse().unwrap()),
+            std::env::var("C").map_or(4, |k| k.parse().unwrap()),
+        )
+    });
+    if contacts > K.1 * 2 * stride { K.0 } else { 0 }
 }
 
 /// Wears `length` words, rounded up to a vector, and counts the lone cells among them.

@@ -10,6 +10,9 @@
 //! 0 # # 0 T       64 cells, and open maps need only four or five.
 //! ```
 
+use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
 use bitvec::vec::BitVec;
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
@@ -82,65 +85,27 @@ fn flood_until_wet<S: Simd, const STRIDE: usize>(
         wet,
         stride,
         last_word_mask: walls.last_word_mask(),
-        target_col: target.1,
-        may_step_away: 0,
+        target,
+        target_mask: !0 >> (63 - target.1 % 64),
         gained: 0,
+        swept: 0,
     };
     let mut steps = (start.0.abs_diff(target.0) + start.1.abs_diff(target.1)) as u64;
-    let mut swept = 0;
-    // Only rows beside the last flood's gains can gain.
-    let (mut top, mut bottom) = (start.0, start.0);
-    loop {
-        let (mut new_top, mut new_bottom) = (usize::MAX, 0);
-        // Both sweeps end at the target's row, which comes last.
-        let mut row = top;
-        while row < target.0 {
-            swept += stride as u64;
-            if rows.flood(row, Wet::Above) {
-                (new_top, new_bottom) = (new_top.min(row), row);
-            } else if row >= bottom {
-                break;
-            }
-            row += 1;
-        }
-        let mut row = bottom;
-        while row > target.0 {
-            swept += stride as u64;
-            if rows.flood(row, Wet::Below) {
-                (new_top, new_bottom) = (new_top.min(row), new_bottom.max(row));
-            } else if row <= top {
-                break;
-            }
-            row -= 1;
-        }
-        swept += stride as u64;
-        if rows.flood(target.0, Wet::Both) {
-            (new_top, new_bottom) = (new_top.min(target.0), new_bottom.max(target.0));
-        }
-        if rows.wet[(target.0 + 1) * stride + target.1 / 64] >> (target.1 % 64) & 1 == 1 {
-            return Outcome::Route(steps);
-        }
-        if rows.may_step_away == 0 {
-            (new_top, new_bottom) = (new_top.min(start.0), new_bottom.max(start.0));
-        } else if new_top == usize::MAX {
+    let (mut top, mut bottom) = rows.flood::<false>(start.0, start.0);
+    while rows.wet[(target.0 + 1) * stride + target.1 / 64] >> (target.1 % 64) & 1 == 0 {
+        if top > bottom {
             return Outcome::NoRoute;
         }
-        if swept > FREE_WORDS + WORDS_A_CELL * rows.gained {
+        rows.swept += WORDS_A_FLOOD;
+        if rows.swept > FREE_WORDS + WORDS_A_CELL * rows.gained {
             return Outcome::TooWinding;
         }
-        (top, bottom) = (new_top.saturating_sub(1), (new_bottom + 1).min(walls.rows() - 1));
-        rows.may_step_away = !0;
+        // Only rows beside the last flood's gains can gain.
+        (top, bottom) =
+            rows.flood::<true>(top.saturating_sub(1), (bottom + 1).min(walls.rows() - 1));
         steps += 2;
-        swept += WORDS_A_FLOOD;
     }
-}
-
-/// Which neighbouring rows this flood has already passed, and flows on from.
-#[derive(Clone, Copy, PartialEq)]
-enum Wet {
-    Above,
-    Below,
-    Both,
+    Outcome::Route(steps)
 }
 
 struct Rows<'a, const STRIDE: usize> {
@@ -148,53 +113,78 @@ struct Rows<'a, const STRIDE: usize> {
     wet: &'a mut [u64],
     stride: usize,
     last_word_mask: u64,
-    target_col: usize,
-    /// All ones, but for the first flood.
-    may_step_away: u64,
+    target: Position,
+    /// The cells of the target's word up to its column.
+    target_mask: u64,
+    /// Cells reached and words swept so far.
     gained: u64,
+    swept: u64,
 }
 
 impl<const STRIDE: usize> Rows<'_, STRIDE> {
+    /// One flood from rows `top..=bottom`, after a step in any direction if `DETOUR`. Returns the
+    /// first and last row that gained, which are out of order if none did.
+    #[inline(always)]
+    fn flood<const DETOUR: bool>(&mut self, top: usize, bottom: usize) -> (usize, usize) {
+        let (mut first, mut last) = (usize::MAX, 0);
+        let mut note = |row: usize, has_gained: bool| {
+            first = first.min(select_unpredictable(has_gained, row, usize::MAX));
+            last = last.max(select_unpredictable(has_gained, row, 0));
+            has_gained
+        };
+        // Both sweeps run toward the target's row, which comes last. So the row behind holds this
+        // flood, and the row ahead still holds the last one: a step from there is a step away.
+        for row in top..self.target.0 {
+            if !note(row, self.flood_row::<DETOUR>(row)) & (row >= bottom) {
+                break;
+            }
+        }
+        for row in (self.target.0 + 1..bottom + 1).rev() {
+            if !note(row, self.flood_row::<DETOUR>(row)) & (row <= top) {
+                break;
+            }
+        }
+        note(self.target.0, self.flood_row::<DETOUR>(self.target.0));
+        (first, last)
+    }
+
     /// Floods one row toward the target's column. True if it gained a cell; in the first flood,
     /// if it has one.
     #[inline(always)]
-    fn flood(&mut self, row: usize, from: Wet) -> bool {
+    fn flood_row<const DETOUR: bool>(&mut self, row: usize) -> bool {
         let stride = if STRIDE == 0 { self.stride } else { STRIDE };
         let walls = &self.walls[row * stride..][..stride];
         let (above, rest) = self.wet[row * stride..][..3 * stride].split_at_mut(stride);
         let (wet, below) = rest.split_at_mut(stride);
-        let away = self.may_step_away;
-        let from_above = if from == Wet::Below { away } else { !0 };
-        let from_below = if from == Wet::Above { away } else { !0 };
-        let (target_word, target_bit) = (self.target_col / 64, self.target_col % 64);
-        let last_word_mask = self.last_word_mask;
+        let (target_word, target_mask, last_word_mask) =
+            (self.target.1 / 64, self.target_mask, self.last_word_mask);
         let open =
             |word: usize| !walls[word] & if word + 1 == stride { last_word_mask } else { !0 };
-        // The cells of a word up to the target's column.
         let left_side = |word: usize| match word.cmp(&target_word) {
-            std::cmp::Ordering::Less => !0,
-            std::cmp::Ordering::Equal => !0u64 >> (63 - target_bit),
-            std::cmp::Ordering::Greater => 0,
+            Ordering::Less => !0,
+            Ordering::Equal => target_mask,
+            Ordering::Greater => 0,
         };
 
-        let (mut gained, mut before, mut carry, mut right_of_target, mut any) = (0, 0, false, 0, 0);
+        let (mut gained, mut before, mut carry, mut on_the_right) = (0, 0, false, 0);
         for word in 0..stride {
-            let (old, after) = (wet[word], wet.get(word + 1).copied().unwrap_or(0));
-            let beside = old << 1 | before >> 63 | old >> 1 | after << 63;
             // The start is wet even if it is a wall.
-            let open = open(word) | old;
-            let seeds =
-                (old | beside & away | above[word] & from_above | below[word] & from_below) & open;
+            let old = wet[word];
+            let (open, mut sources) = (open(word) | old, old | above[word] | below[word]);
+            if DETOUR {
+                let after = wet.get(word + 1).copied().unwrap_or(0);
+                sources |= old << 1 | before >> 63 | old >> 1 | after << 63;
+            }
             let track = open & left_side(word);
             let sum;
-            (sum, carry) = track.overflowing_add((seeds | u64::from(carry)) & track);
-            let new = seeds | track & !sum;
-            right_of_target |= (new & !old | new & !away) & !left_side(word);
-            gained += (new ^ old).count_ones();
-            any |= new;
+            (sum, carry) = track.overflowing_add((sources | u64::from(carry)) & track);
+            let new = sources & open | track & !sum;
+            let fresh = if DETOUR { new ^ old } else { new };
+            on_the_right |= fresh & !left_side(word);
+            gained += fresh.count_ones();
             (wet[word], before) = (new, old);
         }
-        if right_of_target != 0 {
+        if on_the_right != 0 {
             let mut entering = 0;
             for word in (target_word..stride).rev() {
                 let old = wet[word];
@@ -204,8 +194,8 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
                 (wet[word], entering) = (new, new << 63);
             }
         }
-        self.gained += u64::from(gained);
-        u64::from(gained) | any & !away != 0
+        (self.gained, self.swept) = (self.gained + u64::from(gained), self.swept + stride as u64);
+        gained != 0
     }
 }
 

@@ -1,8 +1,8 @@
-//! Breadth-first search with no branch that depends on the map.
+//! Breadth-first search on bits, with hardly a branch that depends on the map.
 //!
-//! A cell takes all its free neighbours out of the bit plane at once, writes every neighbour to the
-//! queue, and moves the queue's end on only past those that were free. In a maze, where each turn
-//! is a surprise, that beats asking.
+//! A cell takes all its free neighbours out of the bit plane at once, writes two entries to the
+//! queue whether it has them or not, and moves the queue's end on by the number it has. In a maze,
+//! where each turn is a surprise, that beats asking about each neighbour.
 
 use bitvec::vec::BitVec;
 use fearless_simd::Simd;
@@ -71,6 +71,9 @@ fn search<S: Simd, const DIAGONAL: bool>(
     is_target: impl Fn(usize) -> bool,
 ) -> Option<u64> {
     let pitch = 8 * row_bytes;
+    // From a cell to each of the 3×3 around it. The rest are for a spare entry.
+    let offsets: [usize; 33] =
+        std::array::from_fn(|way| (way / 3 * pitch + way % 3).wrapping_sub(pitch + 1));
     let (mut head, mut tail, mut level_end, mut steps) = (0, 1, 1, 0);
     loop {
         let cells = &mut queue[..];
@@ -87,20 +90,25 @@ fn search<S: Simd, const DIAGONAL: bool>(
                 return Some(steps);
             }
             let (byte, shift) = ((cell - 1) / 16 * 2, (cell - 1) % 16);
-            for (byte, centre, wanted) in [
-                (byte - row_bytes, cell - pitch, if DIAGONAL { 0b111 } else { 0b010 }),
-                (byte + row_bytes, cell + pitch, if DIAGONAL { 0b111 } else { 0b010 }),
-                (byte, cell, 0b101u32),
-            ] {
-                let window: &mut [u8; 4] =
-                    (&mut free[byte..byte + 4]).try_into().expect("four bytes");
+            let beside = if DIAGONAL { 0b111 } else { 0b010 };
+            let mut ways = 0;
+            for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
+                let window =
+                    free[byte + row * row_bytes - row_bytes..].first_chunk_mut().expect("a margin");
                 let bits = u32::from_le_bytes(*window);
                 *window = (bits & !(wanted << shift)).to_le_bytes();
-                for offset in 0..3 {
-                    if wanted >> offset & 1 == 1 {
-                        cells[tail] = centre + offset - 1;
-                        tail += (bits >> shift >> offset & 1) as usize;
-                    }
+                ways |= (bits >> shift & wanted) << (3 * row);
+            }
+            let mut slot = tail;
+            tail += ways.count_ones() as usize;
+            loop {
+                for next in &mut cells[slot..slot + 2] {
+                    *next = cell.wrapping_add(offsets[ways.trailing_zeros() as usize]);
+                    ways &= ways.wrapping_sub(1);
+                }
+                slot += 2;
+                if ways == 0 {
+                    break;
                 }
             }
         }
