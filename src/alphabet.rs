@@ -5,10 +5,10 @@ use crate::error::{Error, is_invisible, printable};
 /// What a character means. `Set` is oil or a wall; `Clear` is empty or open ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cell {
-    Clear,
-    Set,
-    Target,
-    Start,
+    Clear = 0,
+    Set = 1,
+    Target = 2,
+    Start = 3,
 }
 
 /// The characters that the user named, if any, indexed by [`Cell`].
@@ -79,6 +79,22 @@ impl Alphabet {
         match self.ascii.get(character as usize) {
             Some(&cell) => cell,
             None => self.look_up(character),
+        }
+    }
+
+    /// Adds the cells of as many ASCII characters as `text` begins with.
+    pub fn read_ascii(&self, text: &[u8], cells: &mut Vec<Cell>) {
+        let meaning = |byte: &u8| *self.ascii.get(usize::from(*byte))?;
+        // A whole block of cells is the rule, and needs no branch for each.
+        for block in text.chunks(256) {
+            let (before, mut are_cells) = (cells.len(), true);
+            cells.extend(block.iter().map(|byte| {
+                are_cells &= meaning(byte).is_some();
+                meaning(byte).unwrap_or(Cell::Clear)
+            }));
+            if !are_cells {
+                return cells.truncate(before + block.iter().map_while(meaning).count());
+            }
         }
     }
 

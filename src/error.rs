@@ -62,7 +62,7 @@ impl Fault {
         self.line.map(|_| self.column)
     }
 
-    /// The grid's number, from 1; `None` where reading began in the middle of the input.
+    /// The grid's number, from 1; `None` where it is unknown, or the fault is in no grid.
     pub fn grid(&self) -> Option<u64> {
         self.grid
     }

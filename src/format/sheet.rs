@@ -108,13 +108,22 @@ impl Sheet {
         }
         let row = self.map.grid.rows();
         self.map.grid.grow(1);
-        for (word, cells) in self.map.grid.row_mut(row).iter_mut().zip(cells.chunks(64)) {
-            *word =
-                cells.iter().rev().fold(0, |word, &cell| word << 1 | u64::from(cell == Cell::Set));
-        }
-        for (col, &cell) in cells.iter().enumerate() {
-            if matches!(cell, Cell::Target | Cell::Start) {
-                self.mark(cell, (row, col));
+        for (word, cells) in cells.chunks(64).enumerate() {
+            let mut kinds = [0; 64];
+            kinds.iter_mut().zip(cells).for_each(|(kind, &cell)| *kind = cell as u8);
+            let (mut set, mut marks) = (0, 0);
+            for (byte, &eight) in kinds.as_chunks().0.iter().enumerate() {
+                // Clear is 0 and set is 1. The product gathers each byte's low bit in its top byte.
+                let eight = u64::from_le_bytes(eight);
+                let ones = eight & !(eight >> 1) & 0x0101_0101_0101_0101;
+                set |= ones.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * byte);
+                marks |= eight & 0x0202_0202_0202_0202;
+            }
+            self.map.grid.row_mut(row)[word] = set;
+            for (bit, &cell) in cells.iter().enumerate().take_while(|_| marks != 0) {
+                if matches!(cell, Cell::Target | Cell::Start) {
+                    self.mark(cell, (row, 64 * word + bit));
+                }
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use super::collector::Harvest;
 use super::locate::Locator;
 use super::{Answers, Job, Totals};
 use crate::alphabet::Cell;
-use crate::error::{Error, counted, printable};
+use crate::error::{Error, Fault, counted, printable};
 use crate::format::{Flaw, Parser, Remark, View};
 use crate::problem::Problem;
 
@@ -66,7 +66,7 @@ impl<'a> Ledger<'a> {
                     let flaw = Flaw::new(place, "there is more after the terminator").hint(
                         "other shards may have solved it; say --past-end to read on, or remove it",
                     );
-                    fatal = Some(self.locator.fault(flaw, self.grids_seen + 1, view));
+                    fatal = Some(Fault { grid: None, ..self.locator.fault(flaw, 0, view) });
                 }
                 remark => answers.notices.push(self.locator.remark(remark)),
             }

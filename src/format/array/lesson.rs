@@ -69,6 +69,21 @@ impl Lesson {
         (self.spelling, self.is_a_string) = (quote.map(|quote| (quote, false)), true);
     }
 
+    /// The row's last cell so far, if the row can be learnt from.
+    pub fn last_cell(&self) -> Option<(Place, Spelling)> {
+        let (quote, is_number) = self.spelling?;
+        let reserved: &[u8] = if quote == 0 { b" ,;[]{}\"'" } else { b"\"'\\" };
+        Some((self.cells[2], Spelling { quote, is_number, reserved }))
+    }
+
+    /// The layout, begun anew if it was for another spelling.
+    pub fn layout_for(&mut self, context: &Context, spelling: Spelling) -> Option<&mut Layout> {
+        if self.layout.as_ref().is_none_or(|layout| layout.spelling != spelling) {
+            self.frame.lead = Gap::UNKNOWN;
+        }
+        Layout::for_spelling(&mut self.layout, &context.alphabet, spelling)
+    }
+
     pub fn grid_opened(&mut self, place: Place) {
         self.grid_opening = place;
     }
@@ -124,20 +139,13 @@ impl Lesson {
             }
             return;
         }
-        let Some((quote, is_number)) = self.spelling else { return };
-        let reserved: &[u8] = if quote == 0 { b" ,;[]{}\"'" } else { b"\"'\\" };
-        let spelling = Spelling { quote, is_number, reserved };
-        if self.layout.as_ref().is_none_or(|layout| layout.spelling != spelling) {
-            self.frame.lead = Gap::UNKNOWN;
-        }
-        let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling)
-        else {
-            return;
-        };
+        let Some((_, spelling)) = self.last_cell() else { return };
+        self.layout_for(context, spelling);
+        let Some(layout) = &mut self.layout else { return };
         let [first, second, last] = self.cells;
         layout.learn_close(
             gap(last.plus(1), end),
-            [if self.is_a_string { quote } else { closer }; 2],
+            [if self.is_a_string { spelling.quote } else { closer }; 2],
         );
         if let Some(separator) = bytes(first.plus(1), second).filter(|_| second != first) {
             layout.learn_separator(separator, second.line - first.line);

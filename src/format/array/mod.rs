@@ -21,6 +21,9 @@ use lexer::Mode;
 /// A list of grids, of rows, of cells.
 const MAX_DEPTH: usize = 3;
 
+/// Cells that the grammar reads of a row before it looks for repetition.
+const LONG_ROW: usize = 8;
+
 /// How far back from a bracket to look for the start of a comment.
 const COMMENT_LOOKBACK: usize = 4096;
 
@@ -112,9 +115,17 @@ impl ArrayReader {
             self.byte(context, sheet, byte, place, sink)?;
             self.count_lines(byte, place.offset);
             at += 1;
+            let is_in_a_row = self.shape.is_some_and(|shape| self.depth > shape.grid_depth);
+            if self.token.len() == 1
+                && is_in_a_row
+                && self.cells.len() >= LONG_ROW
+                && context.level.is_some()
+            {
+                at = self.repeat_cells(context, view, at..range.end);
+            }
             let closers = &self.closers[..self.shape.map_or(0, Shape::item_depth)];
             may_take_shortcut =
-                self.lesson.study(context, view, self.place(place.offset + 1), closers);
+                self.lesson.study(context, view, self.place(view.offset + at as u64), closers);
         }
         Ok(())
     }

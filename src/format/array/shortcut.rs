@@ -8,8 +8,10 @@ use fearless_simd_macros::simd;
 
 use super::ArrayReader;
 use super::lesson::Frame;
+use super::lexer::Mode;
+use crate::format::sheet::MAX_COLS;
 use crate::format::vector::tiny::{TinyReader, WINDOW};
-use crate::format::vector::{Layout, RowReader, Unusual, dispatch_stride};
+use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sheet, Sink, View};
 use crate::lanes::{LANES, Tray};
 
@@ -26,6 +28,45 @@ struct Lists<'a> {
 }
 
 impl ArrayReader {
+    /// For a long row of a layout that is not known yet. The grammar has just read the byte before
+    /// `range` as the start of a cell; this takes cells for as long as the bytes that led to it
+    /// repeat. Returns the offset in the view after the start of the last one.
+    pub(super) fn repeat_cells(
+        &mut self,
+        context: &Context,
+        view: View,
+        range: Range<usize>,
+    ) -> usize {
+        let (&[first], Some((previous, spelling))) = (&self.token[..], self.lesson.last_cell())
+        else {
+            return range.start;
+        };
+        let (mut at, mode) = (
+            range.start - 1,
+            if spelling.quote == 0 { Mode::Bare } else { Mode::Quoted(spelling.quote) },
+        );
+        let separator = (previous.offset + 1)
+            .checked_sub(view.offset)
+            .and_then(|from| view.bytes.get(from as usize..at));
+        let separator = separator
+            .filter(|_| self.mode == mode && previous.line == self.line && view.bytes[at] == first);
+        let Some(separator) = separator.and_then(|bytes| Gap::new(bytes, 0).word()) else {
+            return range.start;
+        };
+        let Some(layout) = self.lesson.layout_for(context, spelling) else { return range.start };
+        let (stride, bytes) = (separator.length + 1, &view.bytes[..range.end]);
+        let most = (bytes.len().saturating_sub(at + 10) / stride).min(MAX_COLS - self.cells.len());
+        self.cells.extend((0..most).map_while(|_| {
+            let window = bytes[at..].first_chunk::<10>()?;
+            let repeats =
+                separator.difference(&window[1..]) == 0 && layout.meaning(window[stride]).is_some();
+            layout.meaning(window[0]).filter(|_| repeats).inspect(|_| at += stride)
+        }));
+        self.token[0] = bytes[at];
+        self.token_place = self.token_place.plus(at + 1 - range.start);
+        at + 1
+    }
+
     /// Returns the offset in the view up to which it has read.
     pub(super) fn shortcut(
         &mut self,

@@ -83,7 +83,11 @@ impl Splitter<'_> {
         row: &mut Row,
     ) -> Result<(), usize> {
         cells.clear();
-        let mut at = 0;
+        self.alphabet.read_ascii(&text[..text.len().min(MAX_COLS + 1)], cells);
+        let mut at = cells.len();
+        if at > self.expected_cols {
+            row.surplus = start + self.expected_cols;
+        }
         while at < text.len() && cells.len() <= MAX_COLS {
             let character = first_character(&text[at..]).ok_or(at)?;
             if cells.len() == self.expected_cols {

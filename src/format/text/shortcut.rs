@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 use super::TextReader;
 use crate::format::sheet::{MAX_COLS, Sheet, Style};
 use crate::format::vector::tiny::{TinyReader, WINDOW};
-use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
+use crate::format::vector::{Gap, Layout, RowReader, Unusual, Word, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sink, View};
 use crate::lanes::{LANES, Tray};
 use crate::rules::Header;
@@ -80,6 +80,8 @@ fn take<S: Simd, const STRIDE: usize>(
     let (bytes, end) = (view.bytes, reader.end);
     // After a lone carriage return, another may belong to the same line end.
     let takes_blank_lines = line_end.bytes().last() == Some(&b'\n');
+    let header_to_cells =
+        line_end.word().zip(layout.lead.word()).and_then(|(end, lead)| end.followed_by(lead));
     while at < end && reader.newcomers == [0; 2] {
         let place = Place::line_at(view.offset + at as u64, line);
         if bytes[at] < b' '
@@ -134,7 +136,7 @@ fn take<S: Simd, const STRIDE: usize>(
             let mut is_tiny = Tray::fits(sheet.rows(), cols) && max_cells >= (LANES * LANES) as u64;
             while std::mem::take(&mut is_tiny) {
                 sink.tiny_grids(|tray| {
-                    let rest = Rest { layout, line_end, header, bytes: &bytes[..end] };
+                    let rest = Rest { layout, lead: header_to_cells, header, bytes: &bytes[..end] };
                     (at, line) = match layout.has_targets() {
                         true => fill::<S, STRIDE, true>(simd, &rest, tray, at, line),
                         false => fill::<S, STRIDE, false>(simd, &rest, tray, at, line),
@@ -150,7 +152,8 @@ fn take<S: Simd, const STRIDE: usize>(
 
 struct Rest<'a> {
     layout: &'a Layout,
-    line_end: &'a Gap,
+    /// From a header's last digit to the first cell.
+    lead: Option<Word>,
     header: Header,
     bytes: &'a [u8],
 }
@@ -165,8 +168,7 @@ fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     mut line: u64,
 ) -> (usize, u64) {
     let reader = TinyReader::<S, STRIDE>::new(simd, rest.layout);
-    let (Some(reader), Some(lead)) = (reader, rest.line_end.followed_by(&rest.layout.lead).word())
-    else {
+    let (Some(reader), Some(lead)) = (reader, rest.lead) else {
         return (at, line);
     };
     for lane in tray.used..LANES {

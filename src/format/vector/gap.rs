@@ -90,6 +90,17 @@ pub(in crate::format) struct Word {
 }
 
 impl Word {
+    #[inline(always)]
+    pub fn followed_by(self, next: Self) -> Option<Self> {
+        let (length, shift) = (self.length + next.length, 8 * self.length as u32);
+        let join = |first: u64, second: u64| first | second.unbounded_shl(shift);
+        (length <= 8).then(|| Self {
+            head: join(self.head, next.head),
+            mask: join(self.mask, next.mask),
+            length,
+        })
+    }
+
     /// 0 if `bytes`, of which there are at least eight, begin with this gap.
     #[inline(always)]
     pub fn difference(self, bytes: &[u8]) -> u64 {

@@ -96,7 +96,7 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub(super) fn meaning(&self, byte: u8) -> Option<Cell> {
+    pub fn meaning(&self, byte: u8) -> Option<Cell> {
         *self.meanings.get(usize::from(byte))?
     }
 

@@ -16,16 +16,17 @@ mod layout;
 pub(super) mod tiny;
 
 use fearless_simd::{Simd, prelude::*, u8x32};
+use fearless_simd_macros::simd;
 
 use super::sheet::{MAX_COLS, Sheet};
 use crate::alphabet::Cell;
 use crate::grid::ones;
 use block::{BLOCK, Scanner};
-pub(super) use gap::Gap;
+pub(super) use gap::{Gap, Word};
 pub(super) use layout::{Layout, Spelling};
 
 /// Words read before the unusual cells are looked up.
-const WORDS_AT_ONCE: usize = 2048;
+const WORDS_AT_ONCE: usize = 512;
 
 /// Calls `$function::<_, STRIDE>(simd, ...)` with the layout's stride as a constant, if it is a
 /// common one, or else with 0.
@@ -42,7 +43,7 @@ macro_rules! dispatch_stride {
 pub(super) use dispatch_stride;
 
 /// The cells of one word that are neither the usual set nor the usual clear character.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Unusual {
     row: u32,
     word: u32,
@@ -97,79 +98,45 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
     /// any, the offset after the last one's close.
     #[inline(always)]
     pub fn read(&mut self, first: usize, most: usize, sheet: &mut Sheet) -> (usize, usize) {
-        // Knowing that a row is one block takes the loops out of it.
-        if sheet.cols() <= BLOCK {
-            self.read_rows::<true>(first, most.min(WORDS_AT_ONCE), sheet)
-        } else {
-            let most =
-                most.min(1 + (WORDS_AT_ONCE >> (sheet.map.grid.stride() - 1).max(1).ilog2()) / 2);
-            self.read_rows::<false>(first, most, sheet)
+        // Knowing a row's blocks takes the loops out of it.
+        match sheet.cols() {
+            ..=BLOCK => self.read_rows::<1>(first, most, sheet),
+            cols if cols < 64 => self.read_rows::<2>(first, most, sheet),
+            cols if cols < 128 => self.read_rows::<4>(first, most, sheet),
+            _ => self.read_rows::<0>(first, most, sheet),
         }
     }
 
+    /// `BLOCKS` is enough blocks for a row, or 0 for any width.
     #[inline(always)]
-    fn read_rows<const NARROW: bool>(
+    fn read_rows<const BLOCKS: usize>(
         &mut self,
         first: usize,
         most: usize,
         sheet: &mut Sheet,
     ) -> (usize, usize) {
         let (layout, cols) = (self.layout, sheet.cols());
-        let words = if NARROW { 1 } else { sheet.map.grid.stride() };
+        let words = if BLOCKS == 0 { sheet.map.grid.stride() } else { BLOCKS.div_ceil(2) };
         let span = (cols - 1) * self.scanner.stride() + 1;
         let (length, pitch) = (span + layout.close.len(), span + layout.between.len());
         if first + length > self.end || most == 0 {
             return (0, first);
         }
-        if self.unusual.len() < most * words {
-            self.unusual.resize(most * words, Unusual::default());
-        }
-        let (unusual, mut unusual_count) = (&mut self.unusual[..], 0);
+        let most =
+            most.min(WORDS_AT_ONCE.div_ceil(words)).min((self.end - first - length) / pitch + 1);
         let out = &mut sheet.map.grid.room(most * words)[..most * words];
-        let (mut rows, mut at, last_start) = (0, first, self.end - length);
-        loop {
-            let row = &self.bytes[at..at + span + self.scanner.overhang()];
-            let mut is_regular = true;
-            for word in 0..words {
-                let cells = if NARROW {
-                    self.scanner.narrow_row(layout, row, cols)
-                } else if word + 1 < words {
-                    self.scanner.word::<true>(layout, row, word, cols)
-                } else {
-                    self.scanner.word::<false>(layout, row, word, cols)
-                };
-                out[rows * words + word] = cells.set;
-                unusual[unusual_count] =
-                    Unusual { row: rows as u32, word: word as u32, cells: cells.unusual };
-                unusual_count += usize::from(cells.unusual != 0);
-                is_regular &= cells.is_regular;
-            }
-            if !is_regular {
-                break;
-            }
-            at += pitch;
-            if rows + 1 == most || at > last_start || !layout.between.begins(&row[span..]) {
-                rows += usize::from(layout.close.begins(&row[span..]));
-                break;
-            }
-            rows += 1;
-        }
-        if unusual_count > 0 {
-            rows = self.look_up(unusual_count, (first, pitch), rows, sheet);
-        }
+        let bytes = &self.bytes[first..];
+        let rows =
+            scan::<S, STRIDE, BLOCKS>(self.scanner.simd, layout, bytes, cols, out, self.unusual);
+        let rows =
+            if self.unusual.is_empty() { rows } else { self.look_up((first, pitch), rows, sheet) };
         sheet.map.grid.admit(rows);
         (rows, (first + rows * pitch + length).wrapping_sub(pitch))
     }
 
     /// Enters the unusual cells of the rows just read. Returns how many rows hold only cells.
     #[inline(always)]
-    fn look_up(
-        &mut self,
-        count: usize,
-        (first, pitch): (usize, usize),
-        rows: usize,
-        sheet: &mut Sheet,
-    ) -> usize {
+    fn look_up(&mut self, (first, pitch): (usize, usize), rows: usize, sheet: &mut Sheet) -> usize {
         let (layout, bytes, stride) = (self.layout, self.bytes, self.scanner.stride());
         let byte_at = |row: usize, col: usize| bytes[first + row * pitch + col * stride];
         // A row is checked whole first: one that is refused may be a header, and must leave no mark.
@@ -177,11 +144,9 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
             let (row, start) = (unusual.row as usize, unusual.word as usize * 64);
             ones(unusual.cells).any(|bit| layout.meaning(byte_at(row, start + bit)).is_none())
         };
-        let refused = self.unusual[..count].iter().find(is_refused);
+        let refused = self.unusual.iter().find(is_refused);
         let rows = refused.map_or(rows, |unusual| rows.min(unusual.row as usize));
-        for unusual in
-            self.unusual[..count].iter().take_while(|unusual| (unusual.row as usize) < rows)
-        {
+        for unusual in self.unusual.iter().take_while(|unusual| (unusual.row as usize) < rows) {
             let (row, word) = (unusual.row as usize, unusual.word as usize);
             for bit in ones(unusual.cells) {
                 let byte = byte_at(row, word * 64 + bit);
@@ -198,4 +163,53 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         }
         rows
     }
+}
+
+/// Fills `out` with rows for as long as they are regular, and lists their unusual cells. Returns
+/// the number of rows. A function of its own, so that the loop has the registers to itself.
+#[inline(never)]
+#[simd]
+fn scan<S: Simd, const STRIDE: usize, const BLOCKS: usize>(
+    simd: S,
+    layout: &Layout,
+    mut bytes: &[u8],
+    cols: usize,
+    out: &mut [u64],
+    unusual: &mut Vec<Unusual>,
+) -> usize {
+    let scanner = Scanner::<S, STRIDE>::new(simd, layout);
+    let words = if BLOCKS == 0 { cols / 64 + 1 } else { BLOCKS.div_ceil(2) };
+    let span = (cols - 1) * scanner.stride() + 1;
+    let (pitch, most) = (span + layout.between.len(), out.len() / words);
+    unusual.clear();
+    for (row, out) in out.chunks_exact_mut(words).enumerate() {
+        let mut is_regular = true;
+        for (word, out) in out.iter_mut().enumerate() {
+            let cells = if BLOCKS == 1 {
+                scanner.narrow_row(layout, bytes, cols)
+            } else if word + 1 < words {
+                scanner.word::<true>(layout, bytes, word, cols)
+            } else {
+                scanner.word::<false>(layout, bytes, word, cols)
+            };
+            *out = cells.set;
+            is_regular &= cells.is_regular;
+            if cells.unusual != 0 {
+                note(unusual, Unusual { row: row as u32, word: word as u32, cells: cells.unusual });
+            }
+        }
+        if !is_regular {
+            return row;
+        }
+        if row + 1 == most || !layout.between.begins(&bytes[span..]) {
+            return row + usize::from(layout.close.begins(&bytes[span..]));
+        }
+        bytes = &bytes[pitch..];
+    }
+    most
+}
+
+#[cold]
+fn note(list: &mut Vec<Unusual>, unusual: Unusual) {
+    list.push(unusual);
 }
