@@ -167,7 +167,7 @@ fn the_plain_solver_gets_a_stated_part_of_a_huge_file() {
     assert_eq!(ran.status, Some(0), "{ran:?}");
     assert!(
         ran.stdout.contains("20 grids")
-            && ran.stdout.contains("first 16,777,216 cells, in 16 grids"),
+            && ran.stdout.contains("first 8,388,608 cells, in 8 grids"),
         "{ran:?}"
     );
 }

@@ -14,7 +14,7 @@ use crate::rules::{Coordinates, Rules};
 use crate::simd::Level;
 
 /// The most cells that the plain solver gets: enough to time well, and under a second's work.
-pub(super) const FIRST_PART_CELLS: usize = 1 << 24;
+pub(super) const FIRST_PART_CELLS: usize = 1 << 23;
 
 /// Small enough to stay in the processor's cache.
 const BUFFER_BYTES: usize = 128 << 10;
