@@ -7,6 +7,8 @@ use std::fmt;
 
 use bitvec::vec::BitVec;
 
+use crate::sys::pages::prefer_large_pages;
+
 /// A cell's row and column, both from 0.
 pub(crate) type Position = (usize, usize);
 
@@ -223,6 +225,11 @@ pub(crate) fn ensure_words(bits: &mut BitVec<u64>, words: usize) {
         if storage.is_empty() {
             // Zeroed pages cost nothing until they are touched.
             storage = vec![0; words];
+        }
+        let capacity = storage.capacity();
+        storage.reserve(words - storage.len());
+        if storage.capacity() > capacity || storage.len() == words {
+            prefer_large_pages(&mut storage);
         }
         storage.resize(words, 0);
         *bits = BitVec::from_vec(storage);

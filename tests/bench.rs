@@ -166,8 +166,7 @@ fn the_plain_solver_gets_a_stated_part_of_a_huge_file() {
     let ran = folder.run("gridmill bench count huge.in.zst -j 1 --runs 1");
     assert_eq!(ran.status, Some(0), "{ran:?}");
     assert!(
-        ran.stdout.contains("20 grids")
-            && ran.stdout.contains("first 8,388,608 cells, in 8 grids"),
+        ran.stdout.contains("20 grids") && ran.stdout.contains("first 8,388,608 cells, in 8 grids"),
         "{ran:?}"
     );
 }

@@ -1,14 +1,13 @@
 //! Which input goes to which output, checked before any work is done.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::failure::{Failure, shown};
 use super::input::metadata;
-use crate::io::output::identity;
+use crate::io::output::{identity, output_metadata};
 
 const ARCHIVE_EXTENSIONS: [&str; 3] = ["gz", "zst", "xz"];
 
@@ -68,13 +67,7 @@ pub(super) fn entries<'a>(
         Err(Failure::Message(format!("{}: this input is also the output", shown(input))))
     };
     let Some(out_dir) = out_dir else {
-        refuse_if_input(match output.filter(|path| *path != "-") {
-            Some(path) => fs::metadata(path),
-            None => io::stdout()
-                .as_fd()
-                .try_clone_to_owned()
-                .and_then(|stdout| File::from(stdout).metadata()),
-        })?;
+        refuse_if_input(output_metadata(output.unwrap_or(Path::new("-"))))?;
         return Ok(entries);
     };
     let (mut owners, may_hold_inputs) = (HashMap::with_capacity(files.len()), out_dir.exists());

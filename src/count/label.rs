@@ -14,6 +14,8 @@
 //! merge (M), where it meets a further upper run, needs a union.
 //! Deposits = runs − first contacts − unions that joined two sets.
 
+use std::cell::Cell;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -23,6 +25,9 @@ use super::seam::{Band, Edge};
 
 /// The most runs that start in one word, and so the most merges.
 const RUNS_A_WORD: usize = 32;
+
+/// More than any popcount of a word, plus one.
+const RANKS: usize = 66;
 
 const COPIES_AT_ONCE: usize = 4;
 
@@ -126,14 +131,16 @@ impl Labeller {
     #[inline(always)]
     fn reserve(&mut self, runs: Label, merges: usize, stride: usize) {
         #[cold]
-        fn grow(labeller: &mut Labeller, length: usize) {
-            assert!(length <= Label::MAX as usize, "a band has too many runs");
-            labeller.parents.resize(length, 0);
-            labeller.merges.resize(length, [0; 2]);
+        fn grow<T: Clone + Default>(list: &mut Vec<T>, needed: usize) {
+            assert!(needed < Label::MAX as usize / 2, "a band has too many runs");
+            list.resize(needed + needed / 4, T::default());
         }
-        let needed = (runs as usize).max(merges) + (stride + 1) * RUNS_A_WORD;
-        if self.parents.len() < needed {
-            grow(self, needed + needed / 4);
+        let a_strip = stride * RUNS_A_WORD + RANKS;
+        if self.parents.len() < runs as usize + a_strip {
+            grow(&mut self.parents, runs as usize + a_strip);
+        }
+        if self.merges.len() < merges + a_strip {
+            grow(&mut self.merges, merges + a_strip);
         }
     }
 }
@@ -182,17 +189,18 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
             let mut merging = upper_firsts & !firsts;
             plant(parents, runs);
             copies += firsts.count_ones();
+            // No rank can leave these windows, so the loop needs no bounds checks.
+            let cells = Cell::from_mut(&mut *parents).as_slice_of_cells();
+            let window =
+                |runs: Label| cells[runs as usize..].first_chunk::<RANKS>().expect("reserved");
+            let (from, to) = (window(upper_runs), window(runs));
             loop {
                 // Several at a time, so that the loop's end is easier to predict. A spare copy goes
                 // to the run after this word's last, which is planted later.
-                let copies: [(Label, Label); COPIES_AT_ONCE] = std::array::from_fn(|_| {
-                    let run = runs + rank(starts, firsts) + Label::from(firsts == 0);
-                    let label = parents[(upper_runs + rank(upper_starts, firsts)) as usize];
+                for _ in 0..COPIES_AT_ONCE {
+                    let run = rank(starts, firsts) + Label::from(firsts == 0);
+                    to[run as usize].set(from[rank(upper_starts, firsts) as usize].get());
                     firsts &= firsts.wrapping_sub(1);
-                    (run, label)
-                });
-                for (run, label) in copies {
-                    parents[run as usize] = label;
                 }
                 if firsts == 0 {
                     break;

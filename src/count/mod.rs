@@ -22,8 +22,8 @@ use label::Labeller;
 pub(crate) use seam::{Band, Tally};
 use shrink::Shrinker;
 
-/// Words in a band of a large grid: few enough that its scratch stays in the level 2 cache.
-const BAND_WORDS: usize = 1 << 15;
+/// Words of strips in a band of a large grid. Each holds at most 32 runs, which bounds the scratch.
+const BAND_STRIP_WORDS: usize = 1 << 15;
 
 /// A seam costs about as much as four rows, so bands of very wide grids keep this many.
 const MIN_BAND_ROWS: usize = 16;
@@ -56,7 +56,7 @@ impl DepositCounter {
 
     /// The number of deposits.
     pub fn count(&mut self, grid: &Grid) -> u64 {
-        if grid.words().len() > BAND_WORDS {
+        if grid.words().len() > self.band_words() {
             let mut tally = Tally::default();
             self.bands(grid, |band| tally.add(band));
             return tally.deposits();
@@ -64,10 +64,14 @@ impl DepositCounter {
         dispatch!(self.level, simd => self.label(simd, grid.words(), grid.stride(), None))
     }
 
+    fn band_words(&self) -> usize {
+        BAND_STRIP_WORDS << u32::from(self.connectivity == Connectivity::Eight)
+    }
+
     /// Summarises some rows of a larger grid as bands, top first, for a [`Tally`] to join.
     pub(crate) fn bands(&mut self, rows: &Grid, mut each: impl FnMut(Band)) {
         let stride = rows.stride();
-        for words in rows.words().chunks((BAND_WORDS / stride).max(MIN_BAND_ROWS) * stride) {
+        for words in rows.words().chunks((self.band_words() / stride).max(MIN_BAND_ROWS) * stride) {
             let mut band = Band::new(self.connectivity, self.level);
             band.deposits =
                 dispatch!(self.level, simd => self.label(simd, words, stride, Some(&mut band)));

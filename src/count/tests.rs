@@ -54,11 +54,11 @@ fn grids_without_cells() {
 fn grids_larger_than_a_band() {
     let rng = &mut Rng::with_seed(2);
     assert_agrees([
-        samples::noise(rng, 1600, 1400, 42),
+        samples::noise(rng, 2400, 1900, 42),
         samples::noise(rng, 100_000, 1, 50),
         samples::noise(rng, 70_000, 9, 55),
-        samples::noise(rng, 1, 2_200_000, 50),
-        samples::shape(2, 1500, 1500),
+        samples::noise(rng, 1, 4_300_000, 50),
+        samples::shape(2, 2100, 2100),
     ]);
 }
 

@@ -61,7 +61,7 @@ pub(crate) enum Remark {
     LostTheThread,
 }
 
-#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each chunk in flight")]
 enum Reader {
     /// The format is not known yet; these bytes, which begin at the place, wait for it.
     Undecided(Vec<u8>, Place),

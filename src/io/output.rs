@@ -89,6 +89,17 @@ pub(crate) fn identity(metadata: &Metadata) -> Option<(u64, u64)> {
     metadata.is_file().then(|| (metadata.dev(), metadata.ino()))
 }
 
+/// Whether both names lead to one regular file.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let file_at = |path: &Path| identity(&fs::metadata(path).ok()?);
+    file_at(one).is_some_and(|file| file_at(other) == Some(file))
+}
+
+/// What is at an output's name now; `-` is standard output.
+pub(crate) fn output_metadata(path: &Path) -> io::Result<Metadata> {
+    if path == "-" { Output::stdout()?.file.metadata() } else { fs::metadata(path) }
+}
+
 fn drafts() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".gridmill-").permissions(fs::Permissions::from_mode(0o666));

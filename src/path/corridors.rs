@@ -1,13 +1,14 @@
 //! Breadth-first search from both ends, for winding four-neighbour maps that fit in the cache.
 //!
-//! In a maze a search is one long chain of dependent steps, so what counts is the time from one
-//! cell to the next. Each cell gets a byte that lists its open neighbours. That byte, less the way
-//! we came, picks a ready-made set of queue entries: two loads and an addition a step, and no
-//! branch. Searching from both ends makes two chains that the processor runs side by side.
+//! In a maze the frontier is a few walkers, and nearly always a walker has exactly one way on. Each
+//! cell gets a byte that lists its open neighbours. That byte, less the way the walker came, picks
+//! what to add to the walker: two loads and an addition a step, whichever way the corridor turns.
+//! Only at a junction or a dead end does the list of walkers change. Starting from both ends gives
+//! the processor twice as many independent steps.
 //!
 //! ```text
-//! entry:  | cell (24 bits) | side (2 bits) | ways not leading back (4 bits) |
-//! byte:                    | side that has been here | ways out, 0 once visited |
+//! walker:  | cell (24 bits) | side (2 bits)           | ways not leading back (4 bits) |
+//! byte:                     | side that has been here | ways out; none once visited    |
 //! ```
 
 use fearless_simd::{Simd, mask8x32, prelude::*, u8x32};
@@ -29,7 +30,7 @@ const FROM_TARGET: u32 = 32;
 #[derive(Default)]
 pub(super) struct Corridors {
     cells: Vec<u8>,
-    queue: Vec<[u8; 4]>,
+    walkers: Vec<u32>,
 }
 
 impl Corridors {
@@ -47,19 +48,15 @@ impl Corridors {
         target: Position,
     ) -> Option<u64> {
         let (pitch, cells) = (walls.stride() * 64, walls.words().len() * 64);
-        if self.cells.len() < cells {
-            self.cells.resize(cells, 0);
-            // An entry crosses an edge between two cells, at most once each way.
-            self.queue.resize(4 * cells + 8, [0; 4]);
-        }
+        self.cells.resize(self.cells.len().max(cells), 0);
         list_ways(simd, walls, &mut self.cells);
-        let entry = |(row, col): Position, side: u32| {
-            (((row * pitch + col) as u32) << 8 | side | WAYS).to_le_bytes()
-        };
-        self.queue[..2].copy_from_slice(&[entry(start, FROM_START), entry(target, FROM_TARGET)]);
+        let walker =
+            |(row, col): Position, side: u32| ((row * pitch + col) as u32) << 8 | side | WAYS;
+        self.walkers.clear();
+        self.walkers.extend([walker(start, FROM_START), walker(target, FROM_TARGET)]);
         // The sides meet on a cell or pass on an edge; on a chequerboard, parity says which.
         let is_odd = (start.0 + start.1 + target.0 + target.1) as u64 % 2;
-        meet(simd, &mut self.cells, &mut self.queue, pitch).map(|level| 2 * level - is_odd)
+        meet(&mut self.cells, &mut self.walkers, pitch as u32).map(|level| 2 * level - is_odd)
     }
 }
 
@@ -96,44 +93,42 @@ fn list_ways<S: Simd>(simd: S, walls: &Grid, cells: &mut [u8]) {
 }
 
 /// The level at which one side first takes a cell that the other has had.
-#[simd]
-fn meet<S: Simd>(_: S, cells: &mut [u8], queue: &mut [[u8; 4]], pitch: usize) -> Option<u64> {
-    // For each set of ways: what to add to an entry to get the next ones, two to a word.
-    let mut moves = [[0u64; 2]; 16];
+fn meet(cells: &mut [u8], walkers: &mut Vec<u32>, pitch: u32) -> Option<u64> {
+    // What a single way adds to a walker; 0 for no way or several.
+    let mut moves = [0; 16];
     let steps = [
-        (LEFT, RIGHT, -1),
+        (LEFT, RIGHT, u32::MAX),
         (RIGHT, LEFT, 1),
-        (UP, DOWN, -(pitch as i64)),
-        (DOWN, UP, pitch as i64),
+        (UP, DOWN, pitch.wrapping_neg()),
+        (DOWN, UP, pitch),
     ];
-    for (ways, moves) in moves.iter_mut().enumerate() {
-        for (slot, (_, back, step)) in
-            steps.iter().filter(|step| ways as u32 & step.0 != 0).enumerate()
-        {
-            let change = (step << 8) + i64::from(WAYS & !back);
-            moves[slot / 2] = moves[slot / 2].wrapping_add((change << (slot % 2 * 32)) as u64);
-        }
+    for (way, back, step) in steps {
+        moves[way as usize] = step << 8 | WAYS & !back;
     }
-    let (mut head, mut tail, mut level_end, mut level) = (0, 2, 2, 0);
-    while head < tail {
-        let is_next_level = head == level_end;
-        level += u64::from(is_next_level);
-        level_end = std::hint::select_unpredictable(is_next_level, tail, level_end);
-        let entry = u32::from_le_bytes(queue[head]);
-        head += 1;
-        let side = entry & (FROM_START | FROM_TARGET);
-        let byte = u32::from(std::mem::replace(&mut cells[(entry >> 8) as usize], side as u8));
-        if byte & !(side | WAYS) != 0 {
-            return Some(level);
+    for level in 0.. {
+        if walkers.is_empty() {
+            break;
         }
-        let ways = byte & entry & WAYS;
-        let twice = u64::from(entry & !WAYS) * 0x1_0000_0001;
-        let next = queue[tail..tail + 4].as_flattened_mut();
-        next[..8].copy_from_slice(&twice.wrapping_add(moves[ways as usize][0]).to_le_bytes());
-        if ways.count_ones() > 2 {
-            next[8..].copy_from_slice(&twice.wrapping_add(moves[ways as usize][1]).to_le_bytes());
+        // Backwards, so that walkers added or moved from the end wait for the next level.
+        for index in (0..walkers.len()).rev() {
+            let walker = walkers[index];
+            let side = walker & (FROM_START | FROM_TARGET);
+            let byte = u32::from(std::mem::replace(&mut cells[(walker >> 8) as usize], side as u8));
+            let mut ways = byte & walker & WAYS;
+            let moved = |way: u32| (walker & !WAYS).wrapping_add(moves[(way & WAYS) as usize]);
+            if moves[ways as usize] != 0 {
+                walkers[index] = moved(ways);
+                continue;
+            }
+            if byte & !(side | WAYS) != 0 {
+                return Some(level);
+            }
+            walkers.swap_remove(index);
+            while ways != 0 {
+                walkers.push(moved(ways & ways.wrapping_neg()));
+                ways &= ways - 1;
+            }
         }
-        tail += ways.count_ones() as usize;
     }
     None
 }

@@ -9,6 +9,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use crate::map::Map;
+use crate::sys::pages::prefer_large_pages;
 
 /// The queue's first length. It slides back when it reaches the end, and grows only if it is full.
 const QUEUE_LENGTH: usize = 1 << 11;
@@ -31,7 +32,10 @@ impl Search {
         let (row_bytes, pitch) = (map.grid.stride() * 8, map.grid.stride() * 64);
         let mut bytes = std::mem::take(&mut self.free).into_vec();
         bytes.clear();
-        bytes.resize(2 * MARGIN + (map.grid.rows() + 2) * row_bytes, 0);
+        let length = 2 * MARGIN + (map.grid.rows() + 2) * row_bytes;
+        bytes.reserve_exact(length);
+        prefer_large_pages(&mut bytes);
+        bytes.resize(length, 0);
         let rows = bytes[MARGIN + row_bytes..].chunks_exact_mut(row_bytes);
         for (free, walls) in rows.zip(map.grid.words().chunks_exact(map.grid.stride())) {
             let free = free.as_chunks_mut::<8>().0;

@@ -26,6 +26,7 @@ pub enum Problem {
 }
 
 impl Problem {
+    #[cfg(feature = "cli")]
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Count => "count",

@@ -27,6 +27,7 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
+    #[cfg(feature = "cli")]
     pub fn new(problem: Problem, connectivity: Connectivity) -> Self {
         Self::at_level(problem, connectivity, Level::new())
     }

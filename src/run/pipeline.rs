@@ -16,9 +16,12 @@ use crate::io::{Chunk, Source};
 use crate::ordered::Window;
 
 /// The most bytes of input in flight, whatever the number of threads.
-const WINDOW_BYTES: usize = 16 << 20;
+const WINDOW_BYTES: usize = 24 << 20;
 const CHUNKS_A_THREAD: usize = 4;
 const CHUNK_SIZES: Range<usize> = 64 << 10..1 << 20;
+
+/// A seam costs about as much as 16 rows, so chunks of a very wide grid grow toward this many.
+const ROWS_A_SEAM: usize = 250;
 
 /// Chunks are this small while they are read in order, so that the pool soon has work.
 const OPENING_CHUNK: usize = 16 << 10;
@@ -120,7 +123,10 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     }
 
     fn chunk_size(&self) -> usize {
-        let size = (WINDOW_BYTES / self.most_in_flight).min(CHUNK_SIZES.end);
+        static S: std::sync::LazyLock<usize> =
+            std::sync::LazyLock::new(|| std::env::var("S").map_or(1024, |k| k.parse().unwrap()));
+        let for_seams = self.parser.sheet.cols().saturating_mul(ROWS_A_SEAM);
+        let size = (WINDOW_BYTES / self.most_in_flight).min(for_seams.max(*S << 10));
         // Tiny grids' records take many times their bytes.
         let is_bulky = self.workshop.job.keeps_records() || self.workshop.job.keeps_maps();
         (size / if is_bulky { 4 } else { 1 }).max(CHUNK_SIZES.start)
@@ -171,7 +177,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     /// Settles every chunk that is ready, and waits for more while over `most` are in flight.
     fn settle_down_to(&mut self, most: usize) -> Result<(), Stop> {
         loop {
-            let must_wait = self.guessed.len() > most || self.guessed_bytes > 2 * WINDOW_BYTES;
+            let must_wait = self.guessed.len() > most || self.guessed_bytes > WINDOW_BYTES * 4 / 3;
             let next = if must_wait { self.guessed.pop() } else { self.guessed.try_pop() };
             let Some((chunk, guess)) = next else { return Ok(()) };
             self.guessed_bytes -= chunk.range.len();

@@ -4,6 +4,7 @@
 #[cfg(feature = "cli")]
 pub(crate) mod child;
 pub(crate) mod mapping;
+pub(crate) mod pages;
 pub(crate) mod prefetch;
 #[cfg(feature = "cli")]
 pub(crate) mod truncation;

@@ -1,13 +1,11 @@
 //! The files that these commands name.
 
-use std::fs::{self, File, Metadata};
-use std::io;
-use std::os::fd::AsFd;
+use std::fs::{self, Metadata};
 use std::path::{Path, PathBuf};
 
 use crate::cli::failure::{Failure, shown};
 use crate::cli::input;
-use crate::io::output::identity;
+use crate::io::output::{identity, output_metadata};
 
 /// Standard input or output, in place of a file's name.
 pub(super) const STANDARD: &str = "-";
@@ -58,14 +56,6 @@ fn collect_inputs(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<(), Failur
         }
     }
     Ok(())
-}
-
-fn output_metadata(path: &Path) -> io::Result<Metadata> {
-    if path == STANDARD {
-        File::from(io::stdout().as_fd().try_clone_to_owned()?).metadata()
-    } else {
-        fs::metadata(path)
-    }
 }
 
 /// The full name of a file that does not exist yet.

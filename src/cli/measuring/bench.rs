@@ -17,7 +17,7 @@ use crate::cli::options::{ReadArgs, RuleArgs, WorkArgs, size};
 use crate::cli::stressing::limits::{memory_limit, time_limit};
 use crate::error::{counted, printable};
 use crate::grid::Connectivity;
-use crate::io::output::{Output, identity};
+use crate::io::output::{Output, is_same_file};
 use crate::measure::{self, Bench, Rival, Sweep, Table, Trouble, Workload, plot};
 use crate::problem::Problem;
 use crate::process::{Limits, RunError, catch_interrupts, interruption};
@@ -168,15 +168,13 @@ impl Arguments {
     }
 
     fn prepare_plot(&self, path: &Path) -> Result<Output, Failure> {
-        let file_at = |path: &Path| identity(&fs::metadata(path).ok()?);
-        let why =
-            if file_at(path).is_some() && file_at(path) == self.file.as_deref().and_then(file_at) {
-                "--plot would overwrite the input"
-            } else if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
-                "a plot is an SVG picture: give its name the ending .svg"
-            } else {
-                return Output::create(path).map_err(Failure::at(path));
-            };
+        let why = if self.file.as_deref().is_some_and(|file| is_same_file(path, file)) {
+            "--plot would overwrite the input"
+        } else if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("svg")) {
+            "a plot is an SVG picture: give its name the ending .svg"
+        } else {
+            return Output::create(path).map_err(Failure::at(path));
+        };
         Err(Failure::Message(format!("{}: {why}", shown(path))))
     }
 

@@ -20,7 +20,7 @@ use crate::cli::options::{RuleArgs, WorkArgs};
 use crate::draw::Look;
 use crate::error::counted;
 use crate::generate::Recipe;
-use crate::io::output::{Output, identity};
+use crate::io::output::{Output, is_same_file};
 use crate::problem::Problem;
 use crate::process::{Limits, Program, RunError, catch_interrupts, interruption};
 use crate::run::Answers;
@@ -218,10 +218,9 @@ impl Arguments {
 
     /// Opens the file before the search, so that a bad name costs no time.
     fn prepare_to_save(&self, path: &Path, inputs: &[PathBuf]) -> Result<Output, Failure> {
-        let file_at = |path: &Path| identity(&fs::metadata(path).ok()?);
         let mut used =
             self.command.iter().map(Path::new).chain(inputs.iter().map(PathBuf::as_path));
-        if file_at(path).is_some_and(|file| used.any(|other| file_at(other) == Some(file))) {
+        if used.any(|other| is_same_file(path, other)) {
             let why = "--save would overwrite an input, or a file that the command names";
             return Err(Failure::Message(format!("{}: {why}", shown(path))));
         }

@@ -108,7 +108,8 @@ impl Splitter<'_> {
     ) -> Result<(), Flaw> {
         let (quote, inner) = unquote(token);
         if inner.is_empty() {
-            return Err(Flaw::new(self.place.plus(at), "a cell is empty"));
+            let hint = "rows cannot end in a separator, and only a blank line ends a grid";
+            return Err(Flaw::new(self.place.plus(at), "a cell is empty").hint(hint));
         }
         let character = cell_character(inner).ok_or_else(|| self.no_cell(token, at))?;
         let cell = self.alphabet.meaning(character);
