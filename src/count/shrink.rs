@@ -18,6 +18,12 @@ use fearless_simd_macros::simd;
 /// Words a vector.
 const VECTOR: usize = 4;
 
+/// Each pass removes less than the last; on noise, two to six cost about the same in all.
+const PASSES: usize = 3;
+
+/// Passes pay where strips touch more often than this in a word.
+const CONTACTS_A_WORD: usize = 4;
+
 /// With fewer rows, setting up costs more than the passes save.
 const FEWEST_ROWS: usize = 12;
 
@@ -94,7 +100,7 @@ impl Shrinker {
     }
 }
 
-/// Passes pay only where the labeller would meet many contacts.
+/// Judged by a few rows from the middle.
 #[inline(always)]
 fn worthwhile_passes<const DIAGONAL: bool>(words: &[u64], stride: usize) -> usize {
     if words.len() < FEWEST_ROWS * stride {
@@ -106,13 +112,7 @@ fn worthwhile_passes<const DIAGONAL: bool>(words: &[u64], stride: usize) -> usiz
         let touching = if DIAGONAL { (a | b) & (c | d) } else { b & c };
         contacts += (touching & !(touching << 1)).count_ones() as usize * usize::from(b != c);
     }
-    static K: std::sync::LazyLock<(usize, usize)> = std::sync::LazyLock::new(|| {
-        (
-            std::env::var("K").map_or(4, |k| k.parse().unwrap()),
-            std::env::var("C").map_or(4, |k| k.parse().unwrap()),
-        )
-    });
-    if contacts > K.1 * 2 * stride { K.0 } else { 0 }
+    if contacts > CONTACTS_A_WORD * 2 * stride { PASSES } else { 0 }
 }
 
 /// Wears `length` words, rounded up to a vector, and counts the lone cells among them.

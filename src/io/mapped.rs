@@ -36,7 +36,7 @@ impl<'a> Cursor<'a> {
         let range = self.rest.start..found.map_or(latest, |found| earliest + found);
         self.rest.start = range.end;
         Some(Chunk {
-            storage: Bytes::Mapped(self.mapped),
+            storage: Bytes::Mapped(bytes),
             offset: 0,
             progress: range.len() as u64,
             range,

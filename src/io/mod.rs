@@ -27,7 +27,7 @@ const LONGEST_OVERRUN: usize = 16 << 20;
 pub(crate) type Cutter<'a> = &'a dyn Fn(&[u8]) -> Option<usize>;
 
 pub(crate) enum Bytes<'a> {
-    Mapped(&'a Mapped),
+    Mapped(&'a [u8]),
     /// A buffer and how much of it is filled.
     Read(Vec<u8>, usize),
 }
@@ -50,15 +50,8 @@ pub(crate) struct Chunk<'a> {
 impl Chunk<'_> {
     pub fn bytes(&self) -> &[u8] {
         match &self.storage {
-            Bytes::Mapped(mapped) => mapped.bytes(),
+            Bytes::Mapped(bytes) => bytes,
             Bytes::Read(buffer, filled) => &buffer[..*filled],
-        }
-    }
-
-    /// Brings the bytes near, on the thread that is about to read them.
-    pub fn fetch(&self) {
-        if let (Bytes::Mapped(mapped), true) = (&self.storage, std::env::var_os("P").is_some()) {
-            mapped.populate(self.range.clone());
         }
     }
 

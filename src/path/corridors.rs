@@ -1,14 +1,13 @@
 //! Breadth-first search from both ends, for winding four-neighbour maps that fit in the cache.
 //!
-//! In a maze the frontier is a few walkers, and nearly always a walker has exactly one way on. Each
-//! cell gets a byte that lists its open neighbours. That byte, less the way the walker came, picks
-//! what to add to the walker: two loads and an addition a step, whichever way the corridor turns.
-//! Only at a junction or a dead end does the list of walkers change. Starting from both ends gives
-//! the processor twice as many independent steps.
+//! In a maze a search is one long chain of dependent steps, so what counts is the time from one
+//! cell to the next. Each cell gets a byte that lists its open neighbours. That byte, less the way
+//! we came, picks a ready-made set of queue entries: two loads and an addition a step, and no
+//! branch. Searching from both ends makes two chains that the processor runs side by side.
 //!
 //! ```text
-//! walker:  | cell (24 bits) | side (2 bits)           | ways not leading back (4 bits) |
-//! byte:                     | side that has been here | ways out; none once visited    |
+//! entry:  | cell | level | side (2 bits)           | ways not leading back (4 bits) |
+//! byte:                  | side that has been here | ways out; none once visited    |
 //! ```
 
 use fearless_simd::{Simd, mask8x32, prelude::*, u8x32};
@@ -17,20 +16,28 @@ use fearless_simd_macros::simd;
 use crate::grid::{Grid, Position};
 
 /// The most cells, with padding: a byte each must stay in the level 2 cache.
-const MOST_CELLS: usize = 1 << 18;
+const CELL_BITS: u32 = 18;
+const MOST_CELLS: usize = 1 << CELL_BITS;
 
-const LEFT: u32 = 1;
-const RIGHT: u32 = 2;
-const UP: u32 = 4;
-const DOWN: u32 = 8;
-const WAYS: u32 = 15;
-const FROM_START: u32 = 16;
-const FROM_TARGET: u32 = 32;
+/// An entry crosses an edge between two cells, at most once each way. Only the part of the queue
+/// that is used takes memory. With sizes that are constants, indexing needs no checks.
+const MOST_ENTRIES: usize = 4 * MOST_CELLS;
+
+const CELL_SHIFT: u32 = 64 - CELL_BITS;
+const LEVEL_SHIFT: u32 = 8;
+
+const LEFT: u64 = 1;
+const RIGHT: u64 = 2;
+const UP: u64 = 4;
+const DOWN: u64 = 8;
+const WAYS: u64 = 15;
+const FROM_START: u64 = 16;
+const FROM_TARGET: u64 = 32;
 
 #[derive(Default)]
 pub(super) struct Corridors {
     cells: Vec<u8>,
-    walkers: Vec<u32>,
+    queue: Vec<u64>,
 }
 
 impl Corridors {
@@ -47,16 +54,18 @@ impl Corridors {
         start: Position,
         target: Position,
     ) -> Option<u64> {
-        let (pitch, cells) = (walls.stride() * 64, walls.words().len() * 64);
-        self.cells.resize(self.cells.len().max(cells), 0);
+        if self.cells.is_empty() {
+            (self.cells, self.queue) = (vec![0; MOST_CELLS], vec![0; MOST_ENTRIES + 4]);
+        }
         list_ways(simd, walls, &mut self.cells);
-        let walker =
-            |(row, col): Position, side: u32| ((row * pitch + col) as u32) << 8 | side | WAYS;
-        self.walkers.clear();
-        self.walkers.extend([walker(start, FROM_START), walker(target, FROM_TARGET)]);
+        let pitch = walls.stride() * 64;
+        let entry = |(row, col): Position, side: u64| {
+            ((row * pitch + col) as u64) << CELL_SHIFT | side | WAYS
+        };
+        self.queue[..2].copy_from_slice(&[entry(start, FROM_START), entry(target, FROM_TARGET)]);
         // The sides meet on a cell or pass on an edge; on a chequerboard, parity says which.
         let is_odd = (start.0 + start.1 + target.0 + target.1) as u64 % 2;
-        meet(&mut self.cells, &mut self.walkers, pitch as u32).map(|level| 2 * level - is_odd)
+        meet(simd, &mut self.cells, &mut self.queue, pitch).map(|level| 2 * level - is_odd)
     }
 }
 
@@ -93,42 +102,51 @@ fn list_ways<S: Simd>(simd: S, walls: &Grid, cells: &mut [u8]) {
 }
 
 /// The level at which one side first takes a cell that the other has had.
-fn meet(cells: &mut [u8], walkers: &mut Vec<u32>, pitch: u32) -> Option<u64> {
-    // What a single way adds to a walker; 0 for no way or several.
-    let mut moves = [0; 16];
+#[simd]
+fn meet<S: Simd>(_: S, cells: &mut [u8], queue: &mut [u64], pitch: usize) -> Option<u64> {
+    let (cells, queue) = (&mut cells[..MOST_CELLS], &mut queue[..MOST_ENTRIES + 4]);
+    // `moves[n][ways]` is what to add to an entry to get the nth that follows it.
+    let mut moves = [[0; 16]; 4];
     let steps = [
-        (LEFT, RIGHT, u32::MAX),
+        (LEFT, RIGHT, -1),
         (RIGHT, LEFT, 1),
-        (UP, DOWN, pitch.wrapping_neg()),
-        (DOWN, UP, pitch),
+        (UP, DOWN, -(pitch as i64)),
+        (DOWN, UP, pitch as i64),
     ];
-    for (way, back, step) in steps {
-        moves[way as usize] = step << 8 | WAYS & !back;
-    }
-    for level in 0.. {
-        if walkers.is_empty() {
-            break;
-        }
-        // Backwards, so that walkers added or moved from the end wait for the next level.
-        for index in (0..walkers.len()).rev() {
-            let walker = walkers[index];
-            let side = walker & (FROM_START | FROM_TARGET);
-            let byte = u32::from(std::mem::replace(&mut cells[(walker >> 8) as usize], side as u8));
-            let mut ways = byte & walker & WAYS;
-            let moved = |way: u32| (walker & !WAYS).wrapping_add(moves[(way & WAYS) as usize]);
-            if moves[ways as usize] != 0 {
-                walkers[index] = moved(ways);
-                continue;
-            }
-            if byte & !(side | WAYS) != 0 {
-                return Some(level);
-            }
-            walkers.swap_remove(index);
-            while ways != 0 {
-                walkers.push(moved(ways & ways.wrapping_neg()));
-                ways &= ways - 1;
-            }
+    for ways in 0..=WAYS {
+        for (moves, (_, back, step)) in
+            moves.iter_mut().zip(steps.iter().filter(|step| ways & step.0 != 0))
+        {
+            moves[ways as usize] = (*step as u64) << CELL_SHIFT | 1 << LEVEL_SHIFT | WAYS & !back;
         }
     }
-    None
+    let (mut head, mut tail) = (0, 2);
+    // A side with nothing left to take has filled its part of the map, so there is no route.
+    while head + 1 < tail {
+        // Two entries are loaded before anything is queued, or the second would wait for that.
+        let pair = &queue[head % MOST_ENTRIES..][..2];
+        head += 2;
+        for entry in [pair[0], pair[1]] {
+            let (cell, onward) = ((entry >> CELL_SHIFT) as usize, entry & !WAYS);
+            let byte = u64::from(std::mem::replace(&mut cells[cell], onward as u8));
+            if byte & !(onward | WAYS) != 0 {
+                return Some(level(entry));
+            }
+            let ways = (byte & entry & WAYS) as usize;
+            let next = &mut queue[tail % MOST_ENTRIES..][..4];
+            let mut push = |nth: usize| next[nth] = onward.wrapping_add(moves[nth][ways]);
+            (0..2).for_each(&mut push);
+            if ways.count_ones() > 2 {
+                (2..4).for_each(push);
+            }
+            tail += ways.count_ones() as usize;
+        }
+    }
+    // The one entry left may still be the meeting.
+    let last = queue[head..tail].first()?;
+    (u64::from(cells[(last >> CELL_SHIFT) as usize]) & !(last | WAYS) != 0).then(|| level(*last))
+}
+
+fn level(entry: u64) -> u64 {
+    entry << CELL_BITS >> CELL_BITS >> LEVEL_SHIFT
 }

@@ -18,7 +18,7 @@ use crate::ordered::Window;
 /// The most bytes of input in flight, whatever the number of threads.
 const WINDOW_BYTES: usize = 24 << 20;
 const CHUNKS_A_THREAD: usize = 4;
-const CHUNK_SIZES: Range<usize> = 64 << 10..1 << 20;
+const CHUNK_SIZES: Range<usize> = 64 << 10..2 << 20;
 
 /// A seam costs about as much as 16 rows, so chunks of a very wide grid grow toward this many.
 const ROWS_A_SEAM: usize = 250;
@@ -123,10 +123,8 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     }
 
     fn chunk_size(&self) -> usize {
-        static S: std::sync::LazyLock<usize> =
-            std::sync::LazyLock::new(|| std::env::var("S").map_or(1024, |k| k.parse().unwrap()));
         let for_seams = self.parser.sheet.cols().saturating_mul(ROWS_A_SEAM);
-        let size = (WINDOW_BYTES / self.most_in_flight).min(for_seams.max(*S << 10));
+        let size = (WINDOW_BYTES / self.most_in_flight).min(for_seams.max(CHUNK_SIZES.end));
         // Tiny grids' records take many times their bytes.
         let is_bulky = self.workshop.job.keeps_records() || self.workshop.job.keeps_maps();
         (size / if is_bulky { 4 } else { 1 }).max(CHUNK_SIZES.start)
@@ -153,7 +151,6 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
             if may_guess {
                 let parser = self.parser.guess(chunk.offset + chunk.range.start as u64);
                 self.guessed.spawn(move || {
-                    chunk.fetch();
                     let guess = workshop.guess(parser, view(&chunk), chunk.range.clone());
                     (chunk, guess)
                 });

@@ -22,14 +22,6 @@ impl Mapping {
         &self.0
     }
 
-    /// Maps the range's pages in one call, where touching them would fault every 64 KiB.
-    pub fn populate(&self, range: Range<usize>) {
-        #[cfg(target_os = "linux")]
-        self.0.advise_range(memmap2::Advice::PopulateRead, range.start, range.len()).ok();
-        #[cfg(not(target_os = "linux"))]
-        let _ = range;
-    }
-
     /// Takes the range's pages out of resident memory. They come back if they are touched again.
     pub fn release(&self, range: Range<usize>) {
         let end = range.end.min(self.0.len());
