@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use super::failure::{Failure, shown};
 use super::input::metadata;
 use crate::io::output::{identity, output_metadata};
-
-const ARCHIVE_EXTENSIONS: [&str; 3] = ["gz", "zst", "xz"];
+use crate::io::unpacked_name;
 
 pub(super) struct Entry<'a> {
     pub path: &'a Path,
@@ -20,16 +19,10 @@ pub(super) struct Entry<'a> {
 }
 
 impl Entry<'_> {
-    pub fn is_archive_by_name(&self) -> bool {
-        self.path
-            .extension()
-            .is_some_and(|extension| ARCHIVE_EXTENSIONS.iter().any(|known| extension == *known))
-    }
-
     /// `NAME.out` for `NAME.in` or `NAME.in.gz`; any other extension goes the same way.
     fn output_name(&self) -> Result<PathBuf, Failure> {
-        let name =
-            if self.is_archive_by_name() { self.path.file_stem() } else { self.path.file_name() };
+        let unpacked = unpacked_name(self.path);
+        let name = unpacked.file_name();
         let name = name.filter(|_| self.path != "-").map(Path::new);
         let name =
             name.ok_or_else(|| Failure::Message("--out-dir needs input files with names".into()))?;
@@ -71,9 +64,15 @@ pub(super) fn entries<'a>(
         return Ok(entries);
     };
     let (mut owners, may_hold_inputs) = (HashMap::with_capacity(files.len()), out_dir.exists());
+    let real_folder = fs::canonicalize(out_dir).unwrap_or_default();
     for entry in &mut entries {
-        let output = out_dir.join(entry.output_name()?);
-        if let Some(other) = owners.insert(output.clone(), entry.path) {
+        let name = entry.output_name()?;
+        let output = out_dir.join(&name);
+        let is_a_link = may_hold_inputs && output.is_symlink();
+        let real = is_a_link.then(|| fs::canonicalize(&output).ok()).flatten();
+        if let Some(other) =
+            owners.insert(real.unwrap_or_else(|| real_folder.join(&name)), entry.path)
+        {
             let (other, this, output) = (shown(other), shown(entry.path), shown(&output));
             return Err(Failure::Message(format!(
                 "{other} and {this} would share the output {output}"

@@ -15,6 +15,7 @@ use super::options::{self, ReadArgs, RuleArgs, WorkArgs};
 use super::plan::{self, Entry};
 use crate::error::Error;
 use crate::io::output::Output;
+use crate::io::unpacked_name;
 use crate::problem::Problem;
 use crate::run::{Answers, Job, Text, Totals};
 use crate::{ordered, simd};
@@ -53,7 +54,7 @@ pub(super) struct SolveArgs {
     stats: bool,
 
     /// Solve only part K of N of one plain file; the parts' outputs join up to the whole
-    #[arg(long, value_name = "K/N", value_parser = options::shard, conflicts_with = "no_mmap", help_heading = "Reading")]
+    #[arg(long, value_name = "K/N", value_parser = options::shard, conflicts_with_all = ["no_mmap", "out_dir"], help_heading = "Reading")]
     shard: Option<(u64, u64)>,
 
     #[command(flatten)]
@@ -129,9 +130,9 @@ impl SolveArgs {
         if !is_typed {
             console = console.with_progress(Progress::Bytes(size));
         }
+        let destination = self.output.as_deref().unwrap_or(Path::new("-"));
         let output = Output::file_or_stdout(self.output.as_deref());
-        let output =
-            output.map_err(Failure::at(self.output.as_deref().unwrap_or(Path::new("-"))))?;
+        let output = output.map_err(Failure::at(destination))?;
         let text = Text { is_json: self.json, has_details, file: None };
         let job = Job {
             text: Some(text),
@@ -152,7 +153,7 @@ impl SolveArgs {
         }
         // Bad grids keep their places in the output, but a file that was not read leaves a hole.
         if !session.has_lost_a_file {
-            session.output.commit().map_err(Failure::writing)?;
+            session.output.commit().map_err(Failure::at(destination))?;
         }
         if self.stats {
             session.console.line(stats(session.totals, started, &job));
@@ -163,7 +164,7 @@ impl SolveArgs {
 
     fn is_small(&self, entry: &Entry) -> bool {
         entry.size.is_some_and(|size| size <= SMALL_FILE)
-            && !entry.is_archive_by_name()
+            && unpacked_name(entry.path) == entry.path
             && self.shard.is_none()
     }
 

@@ -57,6 +57,8 @@ pub(crate) enum Remark {
         line: u64,
     },
     DataAfterTerminator(Place),
+    /// The only line is a terminator that could also be a row.
+    OnlyATerminator,
     /// After a bad grid, there is no telling where the next one begins.
     LostTheThread,
 }
@@ -76,6 +78,8 @@ struct Context<'a> {
     alphabet: Alphabet,
     /// Whether the first cell has narrowed the alphabet.
     has_seen_a_cell: bool,
+    /// Whether a line of numbers can be a row: a digit is named, or the first row has one.
+    rows_have_digits: bool,
     /// `None` turns the vector code off, which leaves the plain reference parser.
     level: Option<Level>,
 }
@@ -85,6 +89,7 @@ impl Context<'_> {
     fn settle(&mut self, (first, has_a_point): (char, bool)) {
         self.alphabet.settle(first, has_a_point);
         self.has_seen_a_cell = true;
+        self.rows_have_digits |= ('0'..='9').any(|digit| self.alphabet.names(digit));
     }
 }
 
@@ -109,8 +114,13 @@ macro_rules! with_reader {
 
 impl<'a> Parser<'a> {
     pub fn new(rules: &'a Rules, level: Option<Level>) -> Self {
-        let context =
-            Context { rules, alphabet: rules.alphabet.clone(), has_seen_a_cell: false, level };
+        let context = Context {
+            rules,
+            alphabet: rules.alphabet.clone(),
+            has_seen_a_cell: false,
+            rows_have_digits: false,
+            level,
+        };
         let reader = Reader::Undecided(Vec::new(), Place::START);
         Self { context, reader, sheet: Sheet::default(), announced: None }
     }

@@ -49,6 +49,7 @@ struct Lines<'a> {
     alphabet: &'a Alphabet,
     /// Whether a line is a row of blank cells, though it looks empty.
     blanks_are_rows: bool,
+    may_be_array: bool,
     has_seen_a_fence: bool,
 }
 
@@ -68,7 +69,12 @@ impl<'a> Lines<'a> {
             let (text, place) = (trim(&self.bytes[..length], true).0, self.place);
             let is_empty = text.is_empty() && !(self.blanks_are_rows && self.bytes[0] == b' ');
             let may_go_on = !self.is_all && returns == rest.len();
-            if may_go_on && end.max(length) < LONGEST_LINE {
+            let shows_an_array = self.may_be_array
+                && text
+                    .windows(2)
+                    .any(|pair| matches!(pair, [b'[' | b'{', b'[' | b'{' | b'"' | b'\'']))
+                && opens_an_array(text, self.alphabet);
+            if may_go_on && end.max(length) < LONGEST_LINE && !shows_an_array {
                 return Err(NeedMore);
             }
             self.bytes = &rest[end..];
@@ -91,8 +97,15 @@ impl<'a> Lines<'a> {
 /// `bytes` begin at `place`, and are the whole input if `is_all`.
 pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -> Verdict {
     let alphabet = &rules.alphabet;
-    let mut lines =
-        Lines { bytes, place, is_all, alphabet, blanks_are_rows: false, has_seen_a_fence: false };
+    let mut lines = Lines {
+        bytes,
+        place,
+        is_all,
+        alphabet,
+        blanks_are_rows: false,
+        may_be_array: rules.format != Some(Format::Text),
+        has_seen_a_fence: false,
+    };
     let is_too_long = bytes.len() > LONGEST_PREAMBLE;
     // Rows of blank cells above the first visible line belong to a grid that has no header.
     let first_row = Lines { blanks_are_rows: alphabet.names(' '), ..lines }.next();
@@ -109,12 +122,6 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
             _ => return Verdict::BlankUpTo(lines.place),
         },
     };
-    if let Some(at) = memchr::memchr(0, first.text) {
-        let place = first
-            .place
-            .plus(trim(&bytes[(first.place.offset - place.offset) as usize..], true).1 + at);
-        return Verdict::Bad(Flaw::no_cell(place, b"\0", alphabet, rules.problem));
-    }
     let bare = Opening {
         format: rules.format.unwrap_or(Format::Text),
         header: rules.header.unwrap_or(Header::None),
@@ -122,9 +129,40 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
         title: None,
         announced: None,
     };
+    let stands_alone =
+        matches!(Lines { ..lines }.next(), Ok(Some(next)) if next.follows_a_blank_line);
     match look_for_a_start(first, &mut lines, rules) {
         Ok(Some(verdict)) => verdict,
         Err(NeedMore) if !is_too_long => Verdict::NeedMore,
+        // A binary file may have no line end for a long time.
+        _ if bare.format == Format::Text && first.text.contains(&0) => {
+            let line = &bytes[(first.place.offset - place.offset) as usize..];
+            let place = first.place.plus(memchr::memchr(0, line).unwrap_or(0));
+            Verdict::Bad(Flaw::no_cell(place, b"\0", alphabet, rules.problem))
+        }
+        Err(NeedMore)
+            if bare.format == Format::Text
+                && !is_all_cells(first.text, alphabet)
+                && is_prose(first.text, alphabet) =>
+        {
+            let cause =
+                format!("no grid begins within {LONGEST_PREAMBLE} bytes of titles and comments");
+            Verdict::Bad(
+                Flaw::new(first.place, cause)
+                    .hint("for arrays, --grid-format array lifts this limit"),
+            )
+        }
+        _ if stands_alone
+            && rules.header.is_none()
+            && bare.format == Format::Text
+            && is_only_words(first.text, alphabet) =>
+        {
+            let cause = "this looks like a title, but no header, count or array follows it";
+            Verdict::Bad(
+                Flaw::new(first.place, cause)
+                    .hint("remove it; or if it is a grid, say --header none"),
+            )
+        }
         _ if bare.format == Format::Text
             && rules.header.is_none()
             && is_odd_header(first.text, alphabet) =>
@@ -134,7 +172,7 @@ pub(super) fn examine(bytes: &[u8], place: Place, is_all: bool, rules: &Rules) -
                     first.place,
                     "this line is neither a header (two numbers) nor like a row",
                 )
-                .hint("if it is a row, say --header none"),
+                .hint("a header gives both sizes; if this is a row, say --header none"),
             )
         }
         _ => Verdict::Found(bare),
@@ -148,7 +186,7 @@ fn look_for_a_start(
     rules: &Rules,
 ) -> Result<Option<Verdict>, NeedMore> {
     let alphabet = &rules.alphabet;
-    let may_be_array = rules.format != Some(Format::Text);
+    let may_be_array = lines.may_be_array;
     let may_have_headers =
         rules.format != Some(Format::Array) && rules.header != Some(Header::None);
     let format_of = |line: Line| {
@@ -239,6 +277,11 @@ fn is_prose(text: &[u8], alphabet: &Alphabet) -> bool {
         && !is_made_of_cells
         && text.windows(2).any(|pair| is_letter(pair[0]) && is_letter(pair[1]))
         && (letters >= cells || text.contains(&' '))
+}
+
+fn is_only_words(text: &[u8], alphabet: &Alphabet) -> bool {
+    is_prose(text, alphabet)
+        && !String::from_utf8_lossy(text).chars().any(|sign| sign != ' ' && alphabet.names(sign))
 }
 
 /// Numbers, where any character would pass for a cell though no digit was named.

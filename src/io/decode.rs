@@ -44,6 +44,15 @@ fn encoding(start: &[u8]) -> Option<Encoding> {
     SIGNATURES.iter().find(|signature| start.starts_with(signature.0)).map(|signature| signature.1)
 }
 
+/// `NAME` for `NAME.gz`, `NAME.zst` or `NAME.xz`, and else the name as it is.
+#[cfg(feature = "cli")]
+pub(crate) fn unpacked_name(path: &std::path::Path) -> std::path::PathBuf {
+    let is_packed = path
+        .extension()
+        .is_some_and(|ending| ["gz", "zst", "xz"].iter().any(|known| ending == *known));
+    if is_packed { path.with_extension("") } else { path.into() }
+}
+
 pub(super) fn is_encoded(start: &[u8]) -> bool {
     encoding(start).is_some()
 }

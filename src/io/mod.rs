@@ -9,6 +9,8 @@ mod stream;
 
 use std::ops::Range;
 
+#[cfg(feature = "cli")]
+pub(crate) use decode::unpacked_name;
 pub use input::Input;
 pub(crate) use input::Opened;
 pub(crate) use mapped::{Cursor, Mapped};

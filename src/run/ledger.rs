@@ -110,6 +110,19 @@ impl<'a> Ledger<'a> {
             ));
         }
         let named = |cell: Cell| printable(rules.alphabet.characters(cell).collect::<String>());
+        for cell in [Cell::Clear, Cell::Set, Cell::Target, Cell::Start] {
+            let list: Vec<char> = rules.alphabet.characters(cell).collect();
+            let separates =
+                |&sign: &char| list.iter().skip(1).step_by(2).all(|&between| between == sign);
+            if let Some(sign) = [',', ';', ' ']
+                .into_iter()
+                .find(separates)
+                .filter(|_| list.len() > 2 && list.len() % 2 == 1)
+            {
+                let option = rules.problem.option(cell);
+                warnings.push(format!("{option} '{}' makes '{sign}' a cell too; its characters need nothing between them", named(cell)));
+            }
+        }
         match rules.problem {
             _ if grids == bad_grids => {}
             Problem::Count

@@ -64,6 +64,9 @@ impl Locator<'_> {
                 ),
                 is_warning: true,
             },
+            Remark::OnlyATerminator => self.warning(
+                "no grids: the only line is a terminator; if it is a row, say --header none",
+            ),
             Remark::LostTheThread => self.warning(
                 "the rest of this input was not read: where the next grid begins would be a guess",
             ),

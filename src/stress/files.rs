@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::trial::{Case, Text};
 use crate::error::Error;
 use crate::generate::{Recipe, Shape};
+use crate::io::unpacked_name;
 use crate::io::{Input, Opened};
 use crate::map::Map;
 use crate::rules::{Format, Header, Rules};
@@ -28,7 +29,9 @@ pub(crate) fn inputs_at(path: &Path) -> io::Result<Vec<PathBuf>> {
     }
     let mut files = Vec::new();
     collect(path, &mut files)?;
-    let ends_in = |file: &PathBuf, ending: &str| file.extension().is_some_and(|own| own == ending);
+    let ends_in = |file: &PathBuf, ending: &str| {
+        unpacked_name(file).extension().is_some_and(|own| own == ending)
+    };
     if files.iter().any(|file| ends_in(file, "in")) {
         files.retain(|file| ends_in(file, "in"));
     }

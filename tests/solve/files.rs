@@ -125,3 +125,15 @@ fn quiet_hides_warnings_and_stats_tell_the_totals() {
         "{stats}"
     );
 }
+
+#[test]
+fn a_folder_is_checked_with_its_archives() {
+    let folder = Folder::new()
+        .with("tests/a.out", "999999\n")
+        .with("tests/b.in", "@")
+        .with("tests/b.out", "1");
+    folder.output("gridmill gen count -o tests/a.in.gz");
+    let ran = folder.run("gridmill check count tests");
+    assert!(ran.status == 1 && ran.out.contains("a.out"), "{ran:?}");
+    folder.fails("gridmill gen count -o a.xz", ".gz");
+}

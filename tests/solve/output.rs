@@ -76,6 +76,9 @@ fn out_dir_names_each_output_after_its_input() {
     assert_eq!(folder.output("cd out/new; grep '' *"), "good.out:2\ntest.01.out:1\nv1.2.out:0\n");
     folder.fails("gridmill count --out-dir out good.in a/good.in", "would share");
     folder.fails("gridmill count --out-dir out", "names");
+    folder.fails("gridmill count --out-dir out --shard 1/2 good.in", "cannot be used with");
+    folder.output("mkdir links; : > links/good.out; ln -s good.out links/v1.2.out");
+    folder.fails("gridmill count --out-dir links good.in v1.2.in", "would share");
     folder.fails("gridmill count --out-dir out bad.in", "'x'");
     assert_eq!(folder.output("ls -A out"), "new\n");
 }

@@ -15,6 +15,7 @@ use crate::cli::input::{input, report};
 use crate::cli::options::{ReadArgs, RuleArgs, WorkArgs};
 use crate::draw::{Look, picture};
 use crate::error::counted;
+use crate::io::unpacked_name;
 use crate::judge::compare::{Comparer, Comparison};
 use crate::judge::pick::{Picked, Picker};
 use crate::judge::unpacked::Unpacked;
@@ -125,7 +126,7 @@ impl Checker<'_> {
         let (mut report, mut failed) = (String::new(), 0);
         for grids in inputs {
             let within = grids.strip_prefix(folder).expect("the folder was searched for it");
-            let output = outputs.join(within).with_extension("out");
+            let output = outputs.join(unpacked_name(within)).with_extension("out");
             let complaint = if output.exists() {
                 let (found, details) = self.pair(grids, &output)?;
                 (!found.agrees())

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::failure::{Failure, shown};
 use crate::cli::input;
 use crate::io::output::{identity, output_metadata};
+use crate::io::unpacked_name;
 
 /// Standard input or output, in place of a file's name.
 pub(super) const STANDARD: &str = "-";
@@ -33,7 +34,7 @@ pub(super) fn is_same_output(first: &Path, second: &Path) -> bool {
     }
 }
 
-/// The `.in` files of a folder and of the folders in it, by name. It is an error if there is none.
+/// The `.in` files, packed or not, of a folder and of the folders in it, by name. It is an error if there is none.
 pub(super) fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let mut inputs = Vec::new();
     collect_inputs(folder, &mut inputs)?;
@@ -51,7 +52,7 @@ fn collect_inputs(folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<(), Failur
         // Links to folders are not followed: they could lead in a circle.
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
             collect_inputs(&path, inputs)?;
-        } else if path.extension().is_some_and(|extension| extension == "in") {
+        } else if unpacked_name(&path).extension().is_some_and(|extension| extension == "in") {
             inputs.push(path);
         }
     }

@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args};
 use super::files::{STANDARD, is_same_output};
 use super::shape::ShapeArgs;
 use crate::cli::console::{Console, Progress};
-use crate::cli::failure::Failure;
+use crate::cli::failure::{Failure, shown};
 use crate::cli::options::{self, RuleArgs, WorkArgs};
 use crate::error::counted;
 use crate::generate::{Corpus, Exhaustive, Packing, Recipe, Source, Tally, folder};
@@ -160,6 +160,12 @@ fn write(
 ) -> Result<Tally, Failure> {
     if answers.is_some_and(|answers| is_same_output(input, answers)) {
         return Err(Failure::Message("the grids and --answers need different files".into()));
+    }
+    let is_unsupported = |path: &&Path| {
+        path.extension().is_some_and(|ending| ending == "xz" || ending == "bz2" || ending == "zip")
+    };
+    if let Some(path) = [Some(input), answers].into_iter().flatten().find(is_unsupported) {
+        return Err(Failure::Message(format!("{}: gen packs only as .gz or .zst", shown(path))));
     }
     let corpus =
         Corpus { packing: Packing::of(input), answers: answers.map(Packing::of), ..corpus };

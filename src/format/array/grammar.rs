@@ -226,7 +226,8 @@ impl ArrayReader {
         let first = if rows_are_strings { first_character(text) } else { cell_character(text) };
         context.settle((first.unwrap_or(' '), false));
         self.open_grid(sheet, self.openings[grid_depth - 1]);
-        Ok(*self.shape.insert(Shape { grid_depth, rows_are_strings }))
+        let has_bare_signs = quote == 0 && !first.is_some_and(|first| first.is_ascii_digit());
+        Ok(*self.shape.insert(Shape { grid_depth, rows_are_strings, has_bare_signs }))
     }
 }
 

@@ -82,7 +82,7 @@ impl ArrayReader {
         // A row that opens a line without a comma before it is the next grid, after a cut-off one.
         let opened_at = self.openings[self.depth.max(1) - 1];
         let follows_a_cut = self.last == Last::Bracket && opened_at.offset == opened_at.line_start;
-        sheet.is_open = false;
+        (sheet.is_open, self.has_failed) = (false, true);
         self.lesson = self.lesson.begin_again();
         self.mode = Mode::Skipping { depth: self.depth, openers_in_a_row: u8::from(follows_a_cut) };
         self.byte(context, sheet, byte, place, sink)
@@ -133,11 +133,15 @@ impl ArrayReader {
     }
 
     fn begin_token(&mut self, context: &Context, byte: u8, place: Place) {
-        let may_be_a_cell = || match self.shape.is_some_and(|shape| self.depth < shape.grid_depth)
-            || self.depth == 0
-        {
-            true => context.alphabet.names(char::from(byte)),
-            false => context.alphabet.meaning(char::from(byte)).is_some(),
+        // One of "all other characters" is a cell only in a row, or where a row of such signs could
+        // have lost its bracket.
+        let is_among_cells = match self.shape {
+            Some(shape) => self.depth + usize::from(shape.has_bare_signs) > shape.grid_depth,
+            None => self.depth > 1,
+        };
+        let may_be_a_cell = || match is_among_cells {
+            true => context.alphabet.meaning(char::from(byte)).is_some(),
+            false => context.alphabet.names(char::from(byte)),
         };
         self.mode = match byte {
             b'"' | b'\'' => Mode::Quoted(byte),
@@ -240,7 +244,10 @@ impl ArrayReader {
                 return Ok(false);
             }
             b')' if declaration::is_a_remark(&self.token) => self.mode = Mode::Between,
-            b' ' | b'\t' | b'\n' | b'\r' if declaration::is_complete(&self.token) => {}
+            b' ' | b'\t' | b'\n' | b'\r' if declaration::is_complete(&self.token) => {
+                self.token.truncate(self.token.trim_ascii_end().len());
+                self.token.push(b' ');
+            }
             _ if is_line_end(byte) || self.token.len() > declaration::MAX_LENGTH => {
                 return Err(Flaw::new(
                     self.token_place,
@@ -277,7 +284,9 @@ impl ArrayReader {
             (0..lists.unwrap_or(0)).try_for_each(|_| self.open(sheet, opener, place))?;
             return Ok(false);
         }
-        if depth <= outside && (is_line_end(byte) || b"]}".contains(&byte)) {
+        if depth <= outside
+            && (is_line_end(byte) || b"]}".contains(&byte) && (outside > 0 || lists.is_none()))
+        {
             (self.mode, self.depth, self.last) = (Mode::Between, depth, Last::Item);
         }
         Ok(true)

@@ -33,6 +33,8 @@ struct Shape {
     /// The depth inside a grid's own brackets: 2 where an outer list holds the grids, else 1.
     grid_depth: usize,
     rows_are_strings: bool,
+    /// Whether cells are neither digits nor quoted.
+    has_bare_signs: bool,
 }
 
 impl Shape {
@@ -66,6 +68,7 @@ pub(super) struct ArrayReader {
     closers: [u8; MAX_DEPTH],
     openings: [Place; MAX_DEPTH],
     last: Last,
+    has_failed: bool,
     /// The closers that a guess took for granted.
     assumed_closers: [u8; MAX_DEPTH],
     /// The row being read.
@@ -88,6 +91,7 @@ impl ArrayReader {
             closers: [0; MAX_DEPTH],
             openings: [place; MAX_DEPTH],
             last: Last::Bracket,
+            has_failed: false,
             assumed_closers: [0; MAX_DEPTH],
             cells: Vec::new(),
             lesson: Lesson::default(),
@@ -164,7 +168,7 @@ impl ArrayReader {
                     char::from(self.closers[self.depth - 1])
                 )
             }
-            Mode::Between if self.shape.is_some() => return Ok(()),
+            Mode::Between if self.shape.is_some() || self.has_failed => return Ok(()),
             Mode::Between => "there is text here, but no grid".into(),
             _ => "the input ends where an array should follow".into(),
         };
@@ -260,8 +264,7 @@ impl ArrayReader {
             let before = &bytes[at.saturating_sub(COMMENT_LOOKBACK)..at];
             let line = &before[memchr::memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1)..];
             let has = |mark: &[u8]| {
-                alphabet.meaning(char::from(mark[0])).is_none()
-                    && memchr::memmem::find(line, mark).is_some()
+                !alphabet.names(char::from(mark[0])) && memchr::memmem::find(line, mark).is_some()
             };
             has(b"#") || has(b"//") || has(b"/*")
         };

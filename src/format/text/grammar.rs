@@ -58,9 +58,7 @@ impl TextReader {
 
         if has_headers && sheet.is_open && sheet.is_fragment {
             // No header says how long this grid is, so it ends where a line fails to be its row.
-            let digits_are_named = context.alphabet.names('0') || context.alphabet.names('1');
-            let may_be_a_row = digits_are_named || header_numbers(text).is_none();
-            if may_be_a_row && self.row(context, sheet, line, line_end).is_ok() {
+            if self.row(context, sheet, line, line_end).is_ok() {
                 return Ok(());
             }
             sheet.close(sink)?;
@@ -106,7 +104,8 @@ impl TextReader {
         (sheet.is_open, self.phase, self.doubtful_space) = (false, Phase::Skipping, None);
         self.first_header_is_doubtful = false;
         sink.flaw(flaw)?;
-        let digits_are_cells = ('0'..='9').any(|digit| context.alphabet.names(digit));
+        let digits_are_cells =
+            context.rows_have_digits || ('0'..='9').any(|digit| context.alphabet.names(digit));
         if self.header != Header::None && digits_are_cells && rows_mislead {
             sink.remark(Remark::LostTheThread);
             return Err(Halt);
@@ -140,6 +139,9 @@ impl TextReader {
             );
         };
         if first == 0 {
+            self.terminator_is_doubtful = self.first_header_is_doubtful
+                && second > 0
+                && self.splitter(context, 0).split(text, &mut self.cells).is_ok();
             if !context.rules.past_end {
                 self.phase = Phase::Ended;
             }
@@ -185,9 +187,19 @@ impl TextReader {
     ) -> Result<(), Flaw> {
         let (text, cols) = (trim(line, true).0, sheet.cols());
         if !context.has_seen_a_cell {
+            context.rows_have_digits =
+                header_numbers(text).is_none() && text.iter().any(u8::is_ascii_digit);
             context.settle(first_cell(text).unwrap_or((' ', false)));
         }
         let row = self.splitter(context, cols).split(line, &mut self.cells)?;
+        if self.header != Header::None
+            && !context.rows_have_digits
+            && header_numbers(text).is_some()
+        {
+            let option = context.rules.problem.option(Cell::Clear);
+            let hint = format!("if digits are cells, list them with {option}");
+            return Err(Flaw::new(self.place, "a row is missing").hint(hint));
+        }
         if cols > 0 && self.cells.len() != cols {
             let (found, source) = (
                 counted(self.cells.len(), "cell"),
@@ -263,7 +275,11 @@ impl TextReader {
     }
 
     fn doubt_spaces(&mut self, text: &[u8]) {
-        let space = text.iter().position(|&byte| byte == b' ').map(|at| self.place.plus(at));
+        let space = text
+            .iter()
+            .position(|&byte| byte == b' ')
+            .or(text.starts_with(b"\t").then_some(0))
+            .map(|at| self.place.plus(at));
         self.doubtful_space = self.doubtful_space.or(space).filter(|_| self.spaces_are_doubtful);
     }
 
@@ -294,6 +310,9 @@ impl TextReader {
         place: Place,
         sink: &mut impl Sink,
     ) -> Result<(), Halt> {
+        if self.terminator_is_doubtful && self.phase == Phase::Ended {
+            sink.remark(Remark::OnlyATerminator);
+        }
         if self.header == Header::None || !sheet.is_open {
             return self.end_bare_grid(context, sheet, sink);
         }
@@ -312,7 +331,12 @@ impl TextReader {
         };
         let keeps_style = self.cells.len() == 1 && self.layout.is_some();
         let style = if keeps_style { self.layout_style } else { row.style };
-        let reserved: &[u8] = if style == Style::SideBySide { b"`" } else { b"` \"',;" };
+        let reserved: &[u8] = match (style, context.rows_have_digits) {
+            (Style::SideBySide, true) => b"`\"",
+            (Style::SideBySide, false) => b"`\"0123456789",
+            (_, true) => b"` \"',;",
+            (_, false) => b"` \"',;0123456789",
+        };
         let spelling = Spelling { quote, is_number, reserved };
         let Some(layout) = Layout::for_spelling(&mut self.layout, &context.alphabet, spelling)
         else {

@@ -40,6 +40,7 @@ pub(super) struct TextReader {
     returns: u64,
     /// Whether the input's first line may have been a row and not a header.
     first_header_is_doubtful: bool,
+    terminator_is_doubtful: bool,
     /// Without headers, until a grid shows its background, spaces might be that background.
     spaces_are_doubtful: bool,
     /// The open grid's first space that could be a cell.
@@ -71,6 +72,7 @@ impl TextReader {
             partial: Vec::new(),
             returns: 0,
             first_header_is_doubtful: false,
+            terminator_is_doubtful: false,
             spaces_are_doubtful: false,
             doubtful_space: None,
             cells: Vec::new(),
@@ -211,7 +213,7 @@ impl TextReader {
     }
 
     pub fn rows_may_look_like_headers(&self, context: &Context) -> bool {
-        self.header != Header::None && ('0'..='9').any(|digit| context.alphabet.names(digit))
+        self.header != Header::None && context.rows_have_digits
     }
 
     pub fn next_grid(

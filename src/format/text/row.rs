@@ -42,6 +42,11 @@ impl Splitter<'_> {
             surplus: end,
         };
         let Err(stray) = self.side_by_side(text, start, cells, &mut row) else {
+            if unquote(text).0 == b'"' && !self.alphabet.names('"') {
+                let flaw =
+                    Flaw::new(self.place.plus(start), "the row is in quotes, but in no list");
+                return Err(flaw.hint("remove the quotes, or put [ and ] around the rows"));
+            }
             return self.within_the_limit(cells).map(|()| row);
         };
 

@@ -51,6 +51,12 @@ fn text() {
         ("count", "@*@\n1 1\n@\n", &[], "2:1", "'1'"),
         ("count", "A title\n@*@\n", &[], "1:1", "'A'"),
         ("count", "```\n```\n", &[], "1:1", "no grid"),
+        ("count empty=_", "3 3\n# #\n\n# #\n0 0\n", &[], "5:1", "expected row 3 of 3"),
+        ("count filled=#", "3 2\n# .\n. #\n0 0\n", &[], "4:1", "expected row 3 of 3"),
+        ("count filled=#", "Input\n\n#.#\n", &[], "1:1", "looks like a title"),
+        ("count filled=#", "\"#.#\"\n", &[], "1:1", "in quotes"),
+        ("count filled=#", "#\t\t\n\t\t#\n", &[], "2:1", "could be cells"),
+        ("count", &("# a comment\n".repeat(7000) + "[[1]]"), &[], "1:1", "--grid-format array"),
         ("count filled=#", " #\n #\n", &[], "1:1", "--empty ' '"),
         ("count filled=#", "3\n#.#\n", &[], "1:1", "--header none"),
         ("path wall=# target=G", "####\n#  G\n", &[], "2:5", "--open ' '"),
@@ -63,6 +69,7 @@ fn text() {
 fn arrays() {
     assert_fails(&[
         ("path", "[[2]]\n[[0,0],\n [2]]", &[0], "3:4", "has 1 cell, but the first row has 2"),
+        ("path", "[[2]] [[\0]]", &[0], "1:9", "binary"),
         ("path", "[[0,7]]", &[], "1:5", "'7'"),
         ("path", "[[0,01]]", &[], "1:5", "'01'"),
         ("path", "[[0,1.5]]", &[], "1:5", "'1.5'"),
@@ -89,7 +96,7 @@ fn arrays() {
 #[test]
 fn keep_going_resumes_at_the_next_grid_or_says_that_it_cannot() {
     const BAD: Value = BAD_GRID;
-    let cases: [(&str, &str, &[Value], bool); 13] = [
+    let cases: [(&str, &str, &[Value], bool); 14] = [
         ("count", "2 2\n@x\n**\n1 1\n@\n", &[BAD, 1], false),
         ("count", "3 2\n@*\n1 1\n@\n", &[BAD, 1], false),
         ("count", "1 1\n@\n2 x\n@@\n-1 2\n@@\n1 1\n*\n2 1\n@", &[1, BAD, BAD, 0, BAD], false),
@@ -97,6 +104,7 @@ fn keep_going_resumes_at_the_next_grid_or_says_that_it_cannot() {
         ("count", "2 3\n101\n1x1\n1 1\n1\n", &[BAD, 1], false),
         ("count", "2 2\n1 x\n1 1\n1 1\n1\n", &[BAD], true),
         ("path from=0,1", "[[2]]\n[[2,0]]", &[BAD, 1], false),
+        ("path", "[[0,2]]\n[0,2]]\n[[2]]\n", &[1, BAD, 0], false),
         ("path", "[[0,x]]\n[[0,2]]\n", &[BAD, 1], false),
         ("path", "[[0,0],[2]]\n[[9]] [[2]]", &[BAD, BAD, 0], false),
         ("path", "[[0,0],[0,2]\n[[0,2]]\n", &[BAD, 1], false),
