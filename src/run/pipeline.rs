@@ -16,7 +16,9 @@ use crate::io::{Chunk, Source};
 use crate::ordered::Window;
 
 /// The most bytes of input in flight, whatever the number of threads.
-const WINDOW_BYTES: usize = 24 << 20;
+const WINDOW_BYTES: usize = 16 << 20;
+/// About the most answers, or rows of a tall grid, in flight.
+const WINDOW_WORDS: usize = 1 << 19;
 const CHUNKS_A_THREAD: usize = 4;
 const CHUNK_SIZES: Range<usize> = 64 << 10..2 << 20;
 
@@ -55,6 +57,8 @@ struct Pipeline<'p, 'a, 'm, 'r> {
     completed: Window<'p, 'a, (Answers, usize)>,
     unsolved_bytes: usize,
     most_in_flight: usize,
+    /// In the chunk settled last.
+    bytes_a_grid: usize,
     /// The chunk being settled, or settled last.
     chunk: Option<Chunk<'m>>,
 }
@@ -81,6 +85,7 @@ pub(super) fn run(
             completed: Window::new(scope),
             unsolved_bytes: 0,
             most_in_flight: CHUNKS_A_THREAD * rayon::current_num_threads(),
+            bytes_a_grid: usize::MAX,
             chunk: None,
         };
         let error = match pipeline.read(part.successor) {
@@ -123,11 +128,18 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     }
 
     fn chunk_size(&self) -> usize {
-        let for_seams = self.parser.sheet.cols().saturating_mul(ROWS_A_SEAM);
-        let size = (WINDOW_BYTES / self.most_in_flight).min(for_seams.max(CHUNK_SIZES.end));
-        // Tiny grids' records take many times their bytes.
-        let is_bulky = self.workshop.job.keeps_records() || self.workshop.job.keeps_maps();
-        (size / if is_bulky { 4 } else { 1 }).max(CHUNK_SIZES.start)
+        let (job, sheet) = (self.workshop.job, &self.parser.sheet);
+        let mut size = sheet.cols().saturating_mul(ROWS_A_SEAM).max(CHUNK_SIZES.end);
+        // Where chunks are this large, fewer of them fit the window.
+        size = size.min(WINDOW_BYTES / 2 * 3 / self.most_in_flight);
+        // An answer, or a row, takes a word however few bytes it had in the input.
+        let words = WINDOW_WORDS / self.most_in_flight;
+        size = size.min(self.bytes_a_grid.saturating_mul(words));
+        if sheet.rows() > words / 64 {
+            size = size.min((sheet.cols() + 1).saturating_mul(words));
+        }
+        let is_bulky = job.keeps_records() || job.keeps_maps();
+        (size / if is_bulky { 8 } else { 1 }).max(CHUNK_SIZES.start)
     }
 
     fn read_chunks(&mut self) -> Result<(), Stop> {
@@ -174,7 +186,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     /// Settles every chunk that is ready, and waits for more while over `most` are in flight.
     fn settle_down_to(&mut self, most: usize) -> Result<(), Stop> {
         loop {
-            let must_wait = self.guessed.len() > most || self.guessed_bytes > WINDOW_BYTES * 4 / 3;
+            let must_wait = self.guessed.len() > most || self.guessed_bytes > WINDOW_BYTES;
             let next = if must_wait { self.guessed.pop() } else { self.guessed.try_pop() };
             let Some((chunk, guess)) = next else { return Ok(()) };
             self.guessed_bytes -= chunk.range.len();
@@ -184,6 +196,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
 
     fn settle(&mut self, chunk: Chunk<'m>, guess: Option<Guess<'a>>) -> Result<(), Stop> {
         let range = chunk.range.clone();
+        let (length, grids_before) = (range.len(), self.ledger.totals.grids);
         self.ledger.take_bytes(range.len() as u64, chunk.progress);
         if let Some(release) =
             self.chunk.replace(chunk).and_then(|chunk| self.source.recycle(chunk))
@@ -199,6 +212,8 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
             Some(guess) => self.adopt(guess)?,
             None => self.in_order(|parser, collector, view| parser.feed(view, range, collector))?,
         }
+        let grids = (self.ledger.totals.grids - grids_before) as usize;
+        self.bytes_a_grid = length.checked_div(grids).unwrap_or(usize::MAX);
         let sheet = &self.parser.sheet;
         if sheet.is_open() && sheet.place.offset >= self.workshop.own.end {
             return Err(Stop::Reading(None));

@@ -187,8 +187,8 @@ impl TextReader {
     ) -> Result<(), Flaw> {
         let (text, cols) = (trim(line, true).0, sheet.cols());
         if !context.has_seen_a_cell {
-            context.rows_have_digits =
-                header_numbers(text).is_none() && text.iter().any(u8::is_ascii_digit);
+            context.rows_have_digits = header_numbers(text).is_none()
+                && text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
             context.settle(first_cell(text).unwrap_or((' ', false)));
         }
         let row = self.splitter(context, cols).split(line, &mut self.cells)?;

@@ -19,6 +19,9 @@ use crate::rules::Header;
 /// The most bytes in a line: the longest row, with `, ` between its cells and room to spare.
 const MAX_LINE: usize = 4 * MAX_COLS;
 
+/// A longer line is not searched for numbers.
+const LONGEST_HEADER: usize = 1024;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
     Reading,
@@ -283,6 +286,9 @@ pub(super) fn cut(bytes: &[u8]) -> Option<usize> {
 pub(super) fn header_numbers(text: &[u8]) -> Option<(u64, u64)> {
     if text == b"0" {
         return Some((0, 0));
+    }
+    if text.len() > LONGEST_HEADER {
+        return None;
     }
     let mut words = words(text, true).map(|(_, word)| number(word));
     let numbers = (words.next()??, words.next()??);

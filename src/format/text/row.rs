@@ -2,7 +2,7 @@
 
 use crate::alphabet::{Alphabet, Cell};
 use crate::format::sheet::{MAX_COLS, Style, row_too_long};
-use crate::format::token::{cell_character, first_character, trim, words};
+use crate::format::token::{MAX_TOKEN, cell_character, first_character, trim, words};
 use crate::format::{Flaw, Place};
 use crate::problem::Problem;
 
@@ -158,6 +158,7 @@ fn unquote(token: &[u8]) -> (u8, &[u8]) {
 
 /// A trimmed row's first cell, and whether it is written with a point.
 pub(super) fn first_cell(text: &[u8]) -> Option<(char, bool)> {
+    let text = &text[..text.len().min(2 * MAX_TOKEN)];
     let word = words(text, true).next().map_or(text, |(_, word)| word);
     let token = word.split(|byte| b",;".contains(byte)).next().unwrap_or(word);
     let inner = unquote(token).1;
