@@ -1,11 +1,11 @@
 //! Standard error: messages and the progress bar.
 
 use std::cell::{Cell, OnceCell};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanBytes, HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use crate::error::Fault;
 
@@ -52,23 +52,31 @@ impl Console {
 
     fn new_bar(&self, progress: Progress, started: Instant) -> ProgressBar {
         let (total, template) = match progress {
-            Progress::Bytes(None) => (None, "{spinner} {bytes}  {bytes_per_sec}".into()),
+            Progress::Bytes(None) => (None, "{spinner} {bytes}  {rate}".into()),
             Progress::Bytes(total) => {
-                (total, "{wide_bar} {bytes}/{total_bytes}  {bytes_per_sec}  {eta} left".into())
+                (total, "{wide_bar} {bytes}/{total_bytes}  {rate}  {time} left".into())
             }
             Progress::Items(unit, None) => (None, format!("{{spinner}} {{human_pos}} {unit}")),
             Progress::Items(unit, total) => {
-                (total, format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}  {{eta}} left"))
+                (total, format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}  {{time}} left"))
             }
         };
-        let bar = total
+        // The bar's own estimates would take all the work before it appeared as done in an instant.
+        let rate = |state: &ProgressState, out: &mut dyn fmt::Write| {
+            let rate = state.pos() as f64 / state.elapsed().as_secs_f64();
+            write!(out, "{}/s", HumanBytes(rate as u64)).ok();
+        };
+        let time_left = |state: &ProgressState, out: &mut dyn fmt::Write| {
+            let to_do = state.len().unwrap_or(0).saturating_sub(state.pos());
+            let seconds = state.elapsed().as_secs_f64() * to_do as f64 / state.pos().max(1) as f64;
+            write!(out, "{:#}", HumanDuration(Duration::from_secs(seconds.min(1e9).ceil() as u64)))
+                .ok();
+        };
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        total
             .map_or_else(ProgressBar::no_length, ProgressBar::new)
-            .with_style(ProgressStyle::with_template(&template).expect("the template is valid"))
+            .with_style(style.with_key("rate", rate).with_key("time", time_left))
             .with_elapsed(started.elapsed())
-            .with_position(self.done.get());
-        // The work done before the bar appeared must not count as done in an instant.
-        bar.reset_eta();
-        bar
     }
 
     /// Runs `print` with the bar off the screen.

@@ -2,13 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use crate::error::{Error, printable};
 use crate::format::{Flaw, Halt, Parser, Remark, Sheet, Sink, View};
 use crate::grid::Grid;
-use crate::io::{Input, Opened, Source};
+use crate::io::{Input, Mapped, Opened, Source};
 use crate::map::Map;
 use crate::rules::{Coordinates, Rules};
 use crate::simd::Level;
@@ -19,20 +18,19 @@ pub(super) const FIRST_PART_CELLS: usize = 1 << 23;
 /// Small enough to stay in the processor's cache.
 const BUFFER_BYTES: usize = 128 << 10;
 
-/// Reads every byte once, an equal stretch on each thread of the current pool.
+/// Bytes that the floor reads before it gives their pages back.
+const FLOOR_STEP: usize = 4 << 20;
+
+/// Maps the file and loads every byte once, on the current pool.
 pub(crate) fn read_only(path: &Path) -> io::Result<()> {
     use rayon::prelude::*;
 
-    let file = File::open(path)?;
-    let (length, threads) = (file.metadata()?.len(), rayon::current_num_threads() as u64);
-    let stretch = length.div_ceil(threads);
-    (0..threads).into_par_iter().try_for_each(|part| {
-        let (mut buffer, end) = (vec![0; BUFFER_BYTES], length.min((part + 1) * stretch));
-        (part * stretch..end).step_by(BUFFER_BYTES).try_for_each(|offset| {
-            let wanted = (end - offset).min(BUFFER_BYTES as u64) as usize;
-            file.read_exact_at(&mut buffer[..wanted], offset)
-        })
-    })
+    let mapped = Mapped::new(&File::open(path)?)?;
+    mapped.bytes().par_chunks(FLOOR_STEP).enumerate().for_each(|(step, bytes)| {
+        std::hint::black_box(bytes.iter().fold(0, |sum, byte| sum ^ byte));
+        mapped.release(step * FLOOR_STEP..(step + 1) * FLOOR_STEP);
+    });
+    Ok(())
 }
 
 /// Prints the reference solver's answers to the first part of a file. No fast solver runs.

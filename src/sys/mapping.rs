@@ -12,9 +12,10 @@ use crate::io::Input;
 pub(crate) struct Mapping(Mmap);
 
 impl Mapping {
-    /// Only for an [`Input`] whose maker has accepted the terms of [`Input::mapped`].
+    /// Only for the command, or for a caller who has accepted the terms of [`Input::mapped`].
     pub fn new(file: &File) -> io::Result<Self> {
-        // SAFETY: the caller of `Input::mapped` has promised that the file does not change.
+        // SAFETY: the caller of `Input::mapped` has promised that the file does not change; the
+        // command offers `--no-mmap` for files that might.
         unsafe { Mmap::map(file) }.map(Self)
     }
 
