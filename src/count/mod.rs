@@ -2,7 +2,7 @@
 //!
 //! [`shrink`] wears away the fine detail with vector operations, and [`label`] joins the runs that
 //! are left with a union-find. A large grid goes through in bands, which [`seam`] joins, and tiny
-//! grids go through [`tiny`] sixteen at a time. [`reference`] is what they must all agree with.
+//! grids go through [`tiny`] sixteen at a time. [`mod@reference`] is what they must all agree with.
 
 mod forest;
 mod label;

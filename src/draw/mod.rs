@@ -1,6 +1,6 @@
 //! Pictures of grids, for terminals and as PNG.
 //!
-//! A [`Scene`] says what each cell shows; `text` and `image` give that letters and colours.
+//! A `Scene` says what each cell shows; `text` and `image` give that letters and colours.
 
 mod image;
 mod palette;

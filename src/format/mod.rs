@@ -1,7 +1,7 @@
 //! Reading grids from bytes.
 //!
 //! A [`Parser`] takes an input in pieces, cut anywhere, and hands each grid to a [`Sink`]. Each
-//! format has one careful grammar ([`text`], [`array`]). As it reads a row it notes the bytes
+//! format has one careful grammar ([`text`], [`mod@array`]). As it reads a row it notes the bytes
 //! around and between the cells, and while the next rows repeat those bytes exactly, [`vector`]
 //! code takes them. Anything else falls back to the grammar, which alone reports faults.
 //!

@@ -3,7 +3,7 @@
 //! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, the search
 //! goes cell by cell: by [`corridors`] if the map fits in the cache, and else by [`queue`], which
 //! also takes eight neighbours and several targets. Tiny maps go through [`tiny`] sixteen at a
-//! time. [`reference`] is what they must all agree with.
+//! time. [`mod@reference`] is what they must all agree with.
 
 mod corridors;
 mod detours;
