@@ -82,22 +82,6 @@ impl Alphabet {
         }
     }
 
-    /// Adds the cells of as many ASCII characters as `text` begins with.
-    pub fn read_ascii(&self, text: &[u8], cells: &mut Vec<Cell>) {
-        let meaning = |byte: &u8| *self.ascii.get(usize::from(*byte))?;
-        // A whole block of cells is the rule, and needs no branch for each.
-        for block in text.chunks(256) {
-            let (before, mut are_cells) = (cells.len(), true);
-            cells.extend(block.iter().map(|byte| {
-                are_cells &= meaning(byte).is_some();
-                meaning(byte).unwrap_or(Cell::Clear)
-            }));
-            if !are_cells {
-                return cells.truncate(before + block.iter().map_while(meaning).count());
-            }
-        }
-    }
-
     /// Whether the character is a cell by name, and not just as one of "all others".
     pub fn names(&self, character: char) -> bool {
         self.named.iter().any(|named| named.0 == character)

@@ -43,6 +43,7 @@ mod run;
 mod samples;
 mod simd;
 mod sys;
+mod turn;
 
 #[cfg(feature = "cli")]
 mod draw;

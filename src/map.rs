@@ -77,6 +77,13 @@ impl Map {
     pub fn targets(&self) -> impl Iterator<Item = (usize, usize)> + '_ {
         self.targets.iter()
     }
+
+    /// Takes the marks of a map whose rows are this one's columns.
+    pub(crate) fn mark_as_turned(&mut self, upright: &Self) {
+        self.start = (upright.start.1, upright.start.0);
+        self.targets.clear();
+        upright.targets().for_each(|(row, col)| self.add_target(col, row));
+    }
 }
 
 impl PartialEq for Map {

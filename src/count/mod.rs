@@ -1,15 +1,19 @@
 //! Counting deposits: groups of set cells that touch.
 //!
 //! [`shrink`] wears away the fine detail with vector operations, and [`label`] joins the runs that
-//! are left with a union-find. A large grid goes through in bands, which [`seam`] joins, and tiny
-//! grids go through [`tiny`] sixteen at a time. [`mod@reference`] is what they must all agree with.
+//! are left with a union-find. A large grid goes through in bands, which [`seam`] joins by their
+//! [`edges`]; a narrow one is [turned](mod@turn) first; and tiny grids go through [`tiny`] sixteen at a
+//! time. [`mod@reference`] is what they must all agree with.
 
+mod edges;
 mod forest;
 mod label;
+mod links;
 pub(crate) mod reference;
 mod runs;
 mod seam;
 mod shrink;
+mod strips;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tiny;
@@ -18,6 +22,7 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::grid::{Connectivity, Grid};
 use crate::simd::Level;
+use crate::turn;
 use label::Labeller;
 pub(crate) use seam::{Band, Tally};
 use shrink::Shrinker;
@@ -42,6 +47,7 @@ pub struct DepositCounter {
     level: Level,
     shrinker: Shrinker,
     labeller: Labeller,
+    turned: Grid,
 }
 
 impl DepositCounter {
@@ -51,7 +57,8 @@ impl DepositCounter {
     }
 
     pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
-        Self { connectivity, level, shrinker: Shrinker::default(), labeller: Labeller::default() }
+        let (shrinker, labeller, turned) = Default::default();
+        Self { connectivity, level, shrinker, labeller, turned }
     }
 
     /// The number of deposits.
@@ -61,7 +68,7 @@ impl DepositCounter {
             self.bands(grid, |band| tally.add(band));
             return tally.deposits();
         }
-        dispatch!(self.level, simd => self.label(simd, grid.words(), grid.stride(), None))
+        self.label(grid.words(), grid.cols(), None)
     }
 
     fn band_words(&self) -> usize {
@@ -72,25 +79,18 @@ impl DepositCounter {
     pub(crate) fn bands(&mut self, rows: &Grid, mut each: impl FnMut(Band)) {
         let stride = rows.stride();
         for words in rows.words().chunks((self.band_words() / stride).max(MIN_BAND_ROWS) * stride) {
-            let mut band = Band::new(self.connectivity, self.level);
-            band.deposits =
-                dispatch!(self.level, simd => self.label(simd, words, stride, Some(&mut band)));
+            let (top, bottom) = (&words[..stride], &words[words.len() - stride..]);
+            let mut band = Band::new(self.connectivity, self.level, top, bottom);
+            band.deposits = self.label(words, rows.cols(), Some(&mut band));
             each(band);
         }
     }
 
-    #[inline(always)]
-    fn label<S: Simd>(
-        &mut self,
-        simd: S,
-        words: &[u64],
-        stride: usize,
-        band: Option<&mut Band>,
-    ) -> u64 {
-        match self.connectivity {
-            Connectivity::Four => self.label_as::<S, false>(simd, words, stride, band),
-            Connectivity::Eight => self.label_as::<S, true>(simd, words, stride, band),
-        }
+    fn label(&mut self, words: &[u64], cols: usize, band: Option<&mut Band>) -> u64 {
+        dispatch!(self.level, simd => match self.connectivity {
+            Connectivity::Four => self.label_as::<_, false>(simd, words, cols, band),
+            Connectivity::Eight => self.label_as::<_, true>(simd, words, cols, band),
+        })
     }
 
     #[inline(always)]
@@ -98,14 +98,25 @@ impl DepositCounter {
         &mut self,
         simd: S,
         words: &[u64],
-        stride: usize,
+        cols: usize,
         band: Option<&mut Band>,
     ) -> u64 {
-        let (vanished, words) =
-            self.shrinker.shrink::<S, DIAGONAL>(simd, words, stride, band.is_some());
+        let (mut words, mut stride, mut vanished) = (words, cols / 64 + 1, 0);
+        let is_turned = turn::pays(words.len() / stride, cols);
+        if is_turned {
+            turn::turn(self.level, words, cols, &mut self.turned);
+            (words, stride) = (self.turned.words(), self.turned.stride());
+        }
+        // Shrinking can spare a band's top and bottom row, but not its sides.
+        if !is_turned || band.is_none() {
+            (vanished, words) =
+                self.shrinker.shrink::<S, DIAGONAL>(simd, words, stride, band.is_some());
+        }
         let deposits = self.labeller.label::<S, DIAGONAL>(simd, words, stride);
-        if let Some(band) = band {
-            self.labeller.describe_edges::<DIAGONAL>(words, stride, band);
+        match band {
+            Some(band) if is_turned => self.labeller.label_sides::<DIAGONAL>(&self.turned, band),
+            Some(band) => self.labeller.label_edges::<DIAGONAL>(words, stride, band),
+            None => {}
         }
         vanished + deposits
     }

@@ -28,16 +28,16 @@ pub(crate) struct Band {
 }
 
 impl Band {
-    pub(super) fn new(connectivity: Connectivity, level: Level) -> Self {
+    /// A band with these edges, which is still to be counted and labelled.
+    pub(super) fn new(
+        connectivity: Connectivity,
+        level: Level,
+        top: &[u64],
+        bottom: &[u64],
+    ) -> Self {
         let diagonal = connectivity == Connectivity::Eight;
-        Self {
-            diagonal,
-            level,
-            deposits: 0,
-            top: Edge::default(),
-            bottom: Edge::default(),
-            labels: 0,
-        }
+        let [top, bottom] = [top, bottom].map(|row| Edge { row: row.to_vec(), labels: Vec::new() });
+        Self { diagonal, level, deposits: 0, top, bottom, labels: 0 }
     }
 }
 

@@ -63,20 +63,35 @@ fn grids_larger_than_a_band() {
 }
 
 #[test]
+fn narrow_bands_are_turned_and_still_add_up() {
+    let rng = &mut Rng::with_seed(4);
+    for _ in 0..1500 {
+        let (rows, cols, height) = (rng.usize(1..600), rng.usize(1..24), rng.usize(4..200));
+        let grid = samples::any(rng, rows, cols);
+        assert_bands_add_up(rng, &grid, height);
+    }
+}
+
+#[test]
 fn bands_cut_anywhere_add_up() {
     let rng = &mut Rng::with_seed(3);
     for _ in 0..1500 {
         let (rows, cols) = (rng.usize(1..90), rng.choice(samples::WIDTHS).unwrap());
         let grid = samples::any(rng, rows, cols);
-        let (connectivity, level) =
-            (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
-        let (mut counter, mut tally) =
-            (DepositCounter::at_level(connectivity, level), Tally::default());
-        for words in grid.words().chunks(rng.usize(1..40) * grid.stride()) {
-            let mut piece = Grid::new(0, cols);
-            piece.append(words);
-            counter.bands(&piece, |band| tally.add(band));
-        }
-        assert_eq!(tally.deposits(), reference::count(&grid, connectivity), "{counter:?} {grid:?}");
+        let height = rng.usize(1..40);
+        assert_bands_add_up(rng, &grid, height);
     }
+}
+
+fn assert_bands_add_up(rng: &mut Rng, grid: &Grid, height: usize) {
+    let (connectivity, level) =
+        (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
+    let (mut counter, mut tally) =
+        (DepositCounter::at_level(connectivity, level), Tally::default());
+    for words in grid.words().chunks(height * grid.stride()) {
+        let mut piece = Grid::new(0, grid.cols());
+        piece.append(words);
+        counter.bands(&piece, |band| tally.add(band));
+    }
+    assert_eq!(tally.deposits(), reference::count(grid, connectivity), "{counter:?} {grid:?}");
 }

@@ -10,6 +10,7 @@
 //! [adopts](Parser::adopt) the work, or reads the piece again itself.
 
 mod array;
+mod cells;
 mod flaw;
 mod opening;
 mod sheet;
@@ -243,7 +244,7 @@ impl<'a> Parser<'a> {
     pub fn adopt(
         &mut self,
         later: Self,
-        head: Option<Sheet>,
+        mut head: Option<Sheet>,
         sink: &mut impl Sink,
     ) -> Result<(), Halt> {
         let Self { mut reader, mut sheet, .. } = later;
@@ -255,7 +256,7 @@ impl<'a> Parser<'a> {
         }
         self.reader = reader;
         if self.sheet.is_open {
-            self.sheet.extend(head.as_ref().unwrap_or(&sheet));
+            self.sheet.extend(head.as_mut().unwrap_or(&mut sheet));
             if head.is_some() || self.sheet.is_full() {
                 self.sheet.close(sink)?;
             }

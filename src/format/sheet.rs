@@ -1,10 +1,13 @@
 //! The grid being read.
 
+use super::cells::Cells;
 use super::{Flaw, Halt, Place, Sink};
 use crate::alphabet::Cell;
 use crate::error::counted;
-use crate::grid::Position;
+use crate::grid::{Grid, Position};
 use crate::map::Map;
+use crate::simd::Level;
+use crate::turn;
 
 /// The most cells in a row.
 pub(super) const MAX_COLS: usize = 1 << 26;
@@ -21,10 +24,12 @@ pub(super) enum Style {
 
 #[derive(Default)]
 pub(crate) struct Sheet {
-    /// The rows that have not been handed on. The width is 0 until it is known.
+    /// The rows that have not been handed on, and the marks of all. The width is 0 until it is known.
     pub map: Map,
-    /// Rows that were handed on in bands and are no longer here.
+    /// Rows that were counted in bands, or turned, and are no longer in the map.
     pub rows_handed_on: usize,
+    /// The rows that were turned, in pieces.
+    turned: Vec<Grid>,
     /// Start marks seen, up to 2.
     pub starts: u8,
     /// Where the grid begins.
@@ -61,6 +66,7 @@ impl Sheet {
     pub(super) fn open(&mut self, place: Place, rows: usize, cols: usize) {
         self.map.grid.restart(cols);
         self.map.targets.clear();
+        self.turned.clear();
         self.map.start = (0, 0);
         (self.place, self.promised_rows, self.rows_handed_on, self.starts) = (place, rows, 0, 0);
         (self.is_open, self.is_fragment) = (true, false);
@@ -83,6 +89,30 @@ impl Sheet {
         self.map.grid.restart(self.cols());
     }
 
+    /// Hands on the rows of a narrow map by turning them, after which they take a bit a cell.
+    pub fn turn_rows(&mut self, level: Level) {
+        if self.map.grid.rows() > 0 {
+            let mut piece = Grid::default();
+            turn::turn(level, self.map.grid.words(), self.cols(), &mut piece);
+            self.turned.push(piece);
+            self.hand_on();
+        }
+    }
+
+    /// Gives up the finished map, which lies on its side if all its rows have been turned.
+    pub fn take_map(&mut self) -> Map {
+        if self.turned.is_empty() {
+            let (rows, cols, map) = (self.rows(), self.cols(), std::mem::take(&mut self.map));
+            // A message about the next line may need the size.
+            self.rows_handed_on = rows;
+            self.map.grid.restart(cols);
+            return map;
+        }
+        let mut map = Map::new(turn::side_by_side(&std::mem::take(&mut self.turned)));
+        map.mark_as_turned(&self.map);
+        map
+    }
+
     /// Notes a start or a target.
     #[inline(always)]
     pub(super) fn mark(&mut self, cell: Cell, at: Position) {
@@ -96,7 +126,7 @@ impl Sheet {
     /// Adds a row of the right width, or a first row, which ends at `place`.
     pub(super) fn push_row(
         &mut self,
-        cells: &[Cell],
+        cells: &Cells,
         place: Place,
         max_cells: u64,
     ) -> Result<(), Flaw> {
@@ -106,25 +136,13 @@ impl Sheet {
         if (self.rows() as u64 + 1).saturating_mul(cells.len() as u64) > max_cells {
             return Err(too_many_cells(place, max_cells));
         }
-        let row = self.map.grid.rows();
-        self.map.grid.grow(1);
-        for (word, cells) in cells.chunks(64).enumerate() {
-            let mut kinds = [0; 64];
-            kinds.iter_mut().zip(cells).for_each(|(kind, &cell)| *kind = cell as u8);
-            let (mut set, mut marks) = (0, 0);
-            for (byte, &eight) in kinds.as_chunks().0.iter().enumerate() {
-                // Clear is 0 and set is 1. The product gathers each byte's low bit in its top byte.
-                let eight = u64::from_le_bytes(eight);
-                let ones = eight & !(eight >> 1) & 0x0101_0101_0101_0101;
-                set |= ones.wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * byte);
-                marks |= eight & 0x0202_0202_0202_0202;
-            }
-            self.map.grid.row_mut(row)[word] = set;
-            for (bit, &cell) in cells.iter().enumerate().take_while(|_| marks != 0) {
-                if matches!(cell, Cell::Target | Cell::Start) {
-                    self.mark(cell, (row, 64 * word + bit));
-                }
-            }
+        let (row, stride) = (self.rows(), self.map.grid.stride());
+        let words = &mut self.map.grid.room(stride)[..stride];
+        words[stride - 1] = 0;
+        words.iter_mut().zip(cells.words(Cell::Set)).for_each(|(word, set)| *word = set);
+        self.map.grid.admit(1);
+        for mark in [Cell::Target, Cell::Start] {
+            cells.columns(mark).for_each(|col| self.mark(mark, (row, col)));
         }
         Ok(())
     }
@@ -147,13 +165,14 @@ impl Sheet {
             && (self.rows() == 0 || self.style == fragment.style)
     }
 
-    pub(super) fn extend(&mut self, fragment: &Self) {
+    pub(super) fn extend(&mut self, fragment: &mut Self) {
         if fragment.rows() == 0 {
             return;
         }
-        let above = self.map.grid.rows();
+        let above = self.rows();
         self.style = fragment.style;
         self.rows_handed_on += fragment.rows_handed_on;
+        self.turned.append(&mut fragment.turned);
         self.map.grid.append(fragment.map.grid.words());
         for (row, col) in fragment.map.targets() {
             self.mark(Cell::Target, (above + row, col));

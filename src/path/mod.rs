@@ -3,7 +3,7 @@
 //! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, the search
 //! goes cell by cell: by [`corridors`] if the map fits in the cache, and else by [`queue`], which
 //! also takes eight neighbours and several targets. Tiny maps go through [`tiny`] sixteen at a
-//! time. [`mod@reference`] is what they must all agree with.
+//! time, and narrow ones are [turned](mod@turn). [`mod@reference`] is what they must all agree with.
 
 mod corridors;
 mod detours;
@@ -19,6 +19,7 @@ use fearless_simd::{Simd, dispatch};
 use crate::grid::Connectivity;
 use crate::map::Map;
 use crate::simd::Level;
+use crate::turn;
 use corridors::Corridors;
 use detours::{Flood, Outcome};
 use queue::Search;
@@ -41,6 +42,7 @@ pub struct PathFinder {
     flood: Flood,
     corridors: Corridors,
     search: Search,
+    turned: Map,
 }
 
 impl PathFinder {
@@ -51,13 +53,8 @@ impl PathFinder {
     }
 
     pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
-        Self {
-            connectivity,
-            level,
-            flood: Flood::default(),
-            corridors: Corridors::default(),
-            search: Search::default(),
-        }
+        let (flood, corridors, search, turned) = Default::default();
+        Self { connectivity, level, flood, corridors, search, turned }
     }
 
     /// The length of a shortest route; `None` if there is no route, or no target.
@@ -68,6 +65,18 @@ impl PathFinder {
         if map.targets.contains(map.start) {
             return Some(0);
         }
+        if !turn::pays(map.grid.rows(), map.grid.cols()) {
+            return self.search_as_it_lies(map);
+        }
+        let mut turned = std::mem::take(&mut self.turned);
+        turn::turn(self.level, map.grid.words(), map.grid.cols(), &mut turned.grid);
+        turned.mark_as_turned(map);
+        let steps = self.search_as_it_lies(&turned);
+        self.turned = turned;
+        steps
+    }
+
+    fn search_as_it_lies(&mut self, map: &Map) -> Option<u64> {
         dispatch!(self.level, simd => self.search(simd, map))
     }
 

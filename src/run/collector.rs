@@ -10,6 +10,7 @@ use crate::lanes::Tray;
 use crate::map::Map;
 use crate::problem::{Problem, Solver, Value};
 use crate::rules::Coordinates;
+use crate::turn;
 
 /// The ordered stage leaves a grid of more words than this to the pool.
 const MOST_WORDS_IN_ORDER: usize = 512;
@@ -66,7 +67,7 @@ impl<'a> Collector<'a> {
         self.harvest
     }
 
-    /// Counts the sheet's rows, so that they need not be kept.
+    /// Counts or turns the sheet's rows, so that they need not be kept as they are.
     pub fn hand_on(&mut self, sheet: &mut Sheet) {
         if let Role::InOrder(tally) = &mut self.role {
             summarise(self.job, self.solver, sheet, |band| tally.add(band));
@@ -79,10 +80,12 @@ impl<'a> Collector<'a> {
             **head = Some(std::mem::take(sheet));
             return Ok(());
         }
-        let counted = (sheet.rows_handed_on > 0).then(|| {
+        let is_in_pieces = sheet.rows_handed_on > 0;
+        if is_in_pieces {
             self.hand_on(sheet);
-            self.take_tally()
-        });
+        }
+        let counted =
+            (is_in_pieces && self.job.rules.problem == Problem::Count).then(|| self.take_tally());
         if !self.owns(sheet.place.offset) {
             return Ok(());
         }
@@ -95,10 +98,11 @@ impl<'a> Collector<'a> {
         let Harvest { answers, unsolved, .. } = &mut self.harvest;
         if let Some(deposits) = counted {
             answers.values.push(deposits as Value);
-        } else if matches!(self.role, Role::InOrder(_))
-            && sheet.map.grid.words().len() > MOST_WORDS_IN_ORDER
+        } else if is_in_pieces
+            || matches!(self.role, Role::InOrder(_))
+                && sheet.map.grid.words().len() > MOST_WORDS_IN_ORDER
         {
-            unsolved.push((answers.values.len(), std::mem::take(&mut sheet.map)));
+            unsolved.push((answers.values.len(), sheet.take_map()));
             answers.values.push(0);
         } else {
             self.solver.submit(&sheet.map, &mut answers.values);
@@ -161,11 +165,16 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Replaces the sheet's rows by their summaries, where the job allows that.
+/// Replaces the sheet's rows by something smaller, where the job allows that.
 pub(super) fn summarise(job: &Job, solver: &mut Solver, sheet: &mut Sheet, each: impl FnMut(Band)) {
-    if job.rules.problem == Problem::Count && !job.keeps_maps() {
-        solver.counter.bands(&sheet.map.grid, each);
-        sheet.hand_on();
+    match job.rules.problem {
+        _ if job.keeps_maps() => {}
+        Problem::Count => {
+            solver.counter.bands(&sheet.map.grid, each);
+            sheet.hand_on();
+        }
+        Problem::Path if turn::is_narrow(sheet.cols()) => sheet.turn_rows(job.level),
+        Problem::Path => {}
     }
 }
 

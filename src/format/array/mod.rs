@@ -11,10 +11,11 @@ mod shortcut;
 
 use std::ops::Range;
 
+use super::cells::Cells;
 use super::token::is_line_end;
 use super::vector::Unusual;
 use super::{Context, Flaw, Halt, Place, Sheet, Sink, View};
-use crate::alphabet::{Alphabet, Cell};
+use crate::alphabet::Alphabet;
 use lesson::Lesson;
 use lexer::Mode;
 
@@ -72,7 +73,7 @@ pub(super) struct ArrayReader {
     /// The closers that a guess took for granted.
     assumed_closers: [u8; MAX_DEPTH],
     /// The row being read.
-    cells: Vec<Cell>,
+    cells: Cells,
     lesson: Lesson,
     unusual: Vec<Unusual>,
 }
@@ -93,7 +94,7 @@ impl ArrayReader {
             last: Last::Bracket,
             has_failed: false,
             assumed_closers: [0; MAX_DEPTH],
-            cells: Vec::new(),
+            cells: Cells::default(),
             lesson: Lesson::default(),
             unusual: Vec::new(),
         }

@@ -10,6 +10,7 @@ use super::ArrayReader;
 use super::lesson::Frame;
 use super::lexer::Mode;
 use crate::format::sheet::MAX_COLS;
+use crate::format::vector::long::{CELLS_UNAIDED, take_cells};
 use crate::format::vector::tiny::{TinyReader, WINDOW};
 use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sheet, Sink, View};
@@ -50,18 +51,28 @@ impl ArrayReader {
             .and_then(|from| view.bytes.get(from as usize..at));
         let separator = separator
             .filter(|_| self.mode == mode && previous.line == self.line && view.bytes[at] == first);
-        let Some(separator) = separator.and_then(|bytes| Gap::new(bytes, 0).word()) else {
+        let Some((spelt, separator)) =
+            separator.and_then(|bytes| Some((bytes, Gap::new(bytes, 0).word()?)))
+        else {
             return range.start;
         };
         let Some(layout) = self.lesson.layout_for(context, spelling) else { return range.start };
         let (stride, bytes) = (separator.length + 1, &view.bytes[..range.end]);
-        let most = (bytes.len().saturating_sub(at + 10) / stride).min(MAX_COLS - self.cells.len());
-        self.cells.extend((0..most).map_while(|_| {
-            let window = bytes[at..].first_chunk::<10>()?;
-            let repeats =
-                separator.difference(&window[1..]) == 0 && layout.meaning(window[stride]).is_some();
-            layout.meaning(window[0]).filter(|_| repeats).inspect(|_| at += stride)
-        }));
+        while self.cells.len() < MAX_COLS
+            && let Some(window) = bytes[at..].first_chunk::<10>()
+            && separator.difference(&window[1..]) == 0
+            && let (Some(cell), Some(_)) =
+                (layout.meaning(window[0]), layout.meaning(window[stride]))
+        {
+            self.cells.push(cell);
+            at += stride;
+            if self.cells.len().is_multiple_of(CELLS_UNAIDED)
+                && let Some(level) = context.level
+            {
+                layout.learn_separator(spelt, 0);
+                at += take_cells(level, layout, &bytes[at..], &mut self.cells);
+            }
+        }
         self.token[0] = bytes[at];
         self.token_place = self.token_place.plus(at + 1 - range.start);
         at + 1

@@ -148,7 +148,7 @@ impl TextReader {
             return Ok(());
         }
         self.first_header_is_doubtful &=
-            self.splitter(context, 0).split(text, &mut Vec::new()).is_ok();
+            self.splitter(context, 0).split(text, &mut self.cells).is_ok();
         let (rows, cols) =
             if self.header == Header::ColsRows { (second, first) } else { (first, second) };
         if second == 0 {
@@ -174,6 +174,7 @@ impl TextReader {
             problem: context.rules.problem,
             place: self.place,
             expected_cols,
+            level: context.level,
         }
     }
 
@@ -228,8 +229,10 @@ impl TextReader {
         sheet.push_row(&self.cells, self.place, context.rules.max_cells)?;
         sheet.style = row.style;
         if self.spaces_are_doubtful {
-            let shows_background =
-                context.alphabet.others().is_some_and(|others| self.cells.contains(&others));
+            let shows_background = context
+                .alphabet
+                .others()
+                .is_some_and(|others| self.cells.columns(others).next().is_some());
             let is_a_table = text.first().is_some_and(u8::is_ascii_digit)
                 || matches!(row.style, Style::Commas | Style::Semicolons);
             self.spaces_are_doubtful = !shows_background && !is_a_table;

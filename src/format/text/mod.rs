@@ -9,11 +9,12 @@ mod shortcut;
 
 use std::ops::Range;
 
+use super::cells::Cells;
 use super::sheet::{MAX_COLS, Sheet, Style, row_too_long};
 use super::token::{is_line_end, number, trim, words};
 use super::vector::{Gap, Layout, Unusual};
 use super::{Context, Flaw, Halt, Place, Remark, Sink, View};
-use crate::alphabet::{Alphabet, Cell};
+use crate::alphabet::Alphabet;
 use crate::rules::Header;
 
 /// The most bytes in a line: the longest row, with `, ` between its cells and room to spare.
@@ -48,7 +49,7 @@ pub(super) struct TextReader {
     spaces_are_doubtful: bool,
     /// The open grid's first space that could be a cell.
     doubtful_space: Option<Place>,
-    cells: Vec<Cell>,
+    cells: Cells,
     layout: Option<Box<Layout>>,
     layout_style: Style,
     line_end: Gap,
@@ -78,7 +79,7 @@ impl TextReader {
             terminator_is_doubtful: false,
             spaces_are_doubtful: false,
             doubtful_space: None,
-            cells: Vec::new(),
+            cells: Cells::default(),
             layout: None,
             layout_style: Style::SideBySide,
             line_end: Gap::UNKNOWN,

@@ -1,10 +1,14 @@
 //! Finding the cells of one line.
 
-use crate::alphabet::{Alphabet, Cell};
+use crate::alphabet::Alphabet;
+use crate::format::cells::Cells;
 use crate::format::sheet::{MAX_COLS, Style, row_too_long};
 use crate::format::token::{MAX_TOKEN, cell_character, first_character, trim, words};
+use crate::format::vector::long::{CELLS_UNAIDED, take_cells};
+use crate::format::vector::{Layout, Spelling};
 use crate::format::{Flaw, Place};
 use crate::problem::Problem;
+use crate::simd::Level;
 
 /// How a row is written.
 pub(super) struct Row {
@@ -24,11 +28,12 @@ pub(super) struct Splitter<'a> {
     pub problem: Problem,
     pub place: Place,
     pub expected_cols: usize,
+    pub level: Option<Level>,
 }
 
 impl Splitter<'_> {
     /// Fills `cells` from a line that is not blank.
-    pub fn split(&self, line: &[u8], cells: &mut Vec<Cell>) -> Result<Row, Flaw> {
+    pub fn split(&self, line: &[u8], cells: &mut Cells) -> Result<Row, Flaw> {
         let space_is_blank = !self.alphabet.names(' ');
         let (text, start) = trim(line, space_is_blank);
         let spelling = text.is_ascii().then_some((0, false));
@@ -84,16 +89,24 @@ impl Splitter<'_> {
         &self,
         text: &[u8],
         start: usize,
-        cells: &mut Vec<Cell>,
+        cells: &mut Cells,
         row: &mut Row,
     ) -> Result<(), usize> {
         cells.clear();
-        self.alphabet.read_ascii(&text[..text.len().min(MAX_COLS + 1)], cells);
-        let mut at = cells.len();
-        if at > self.expected_cols {
-            row.surplus = start + self.expected_cols;
-        }
+        let (mut at, mut layout) = (0, None);
         while at < text.len() && cells.len() <= MAX_COLS {
+            if at > 0
+                && cells.len().is_multiple_of(CELLS_UNAIDED)
+                && let Some(level) = self.level
+                && let Some(layout) = layout.get_or_insert_with(|| self.bare_layout())
+            {
+                let before = cells.len();
+                let taken = take_cells(level, layout, &text[at..], cells);
+                if (before..cells.len()).contains(&self.expected_cols) {
+                    row.surplus = start + at + self.expected_cols - before;
+                }
+                at += taken;
+            }
             let character = first_character(&text[at..]).ok_or(at)?;
             if cells.len() == self.expected_cols {
                 row.surplus = start + at;
@@ -104,13 +117,14 @@ impl Splitter<'_> {
         Ok(())
     }
 
-    fn token(
-        &self,
-        token: &[u8],
-        at: usize,
-        cells: &mut Vec<Cell>,
-        row: &mut Row,
-    ) -> Result<(), Flaw> {
+    fn bare_layout(&self) -> Option<Box<Layout>> {
+        let spelling = Spelling { quote: 0, is_number: false, reserved: b"" };
+        let mut layout = Layout::new(self.alphabet, spelling)?;
+        layout.learn_separator(b"", 0);
+        Some(layout)
+    }
+
+    fn token(&self, token: &[u8], at: usize, cells: &mut Cells, row: &mut Row) -> Result<(), Flaw> {
         let (quote, inner) = unquote(token);
         if inner.is_empty() {
             let hint = "rows cannot end in a separator, and only a blank line ends a grid";
@@ -140,7 +154,7 @@ impl Splitter<'_> {
         self.within_the_limit(cells)
     }
 
-    fn within_the_limit(&self, cells: &[Cell]) -> Result<(), Flaw> {
+    fn within_the_limit(&self, cells: &Cells) -> Result<(), Flaw> {
         if cells.len() > MAX_COLS { Err(row_too_long(self.place)) } else { Ok(()) }
     }
 

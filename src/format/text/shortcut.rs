@@ -111,15 +111,14 @@ fn take<S: Simd, const STRIDE: usize>(
             break;
         }
         let first = at + layout.lead.len();
-        let is_new = !sheet.is_open;
-        if is_new {
+        let (is_new, lacks_a_width) = (!sheet.is_open, sheet.cols() == 0);
+        if is_new || lacks_a_width {
             let Some(cols) = reader.measure(first) else { break };
-            sheet.open(place, 0, cols);
+            if is_new { sheet.open(place, 0, cols) } else { sheet.map.grid.restart(cols) }
         }
         let (cols, rows_before) = (sheet.cols(), sheet.rows());
         let style = if cols == 1 { Style::SideBySide } else { lines.style };
-        let suits =
-            cols > 0 && cols <= layout.most_cols() && (rows_before == 0 || sheet.style == style);
+        let suits = cols <= layout.most_cols() && (rows_before == 0 || sheet.style == style);
         let (rows, after) = match sheet.promised_rows {
             _ if !suits => (0, at),
             0 => reader.read(first, (max_cells / cols as u64) as usize - rows_before, sheet),
@@ -127,6 +126,9 @@ fn take<S: Simd, const STRIDE: usize>(
         };
         if rows == 0 {
             sheet.is_open = !is_new;
+            if lacks_a_width {
+                sheet.map.grid.restart(0);
+            }
             break;
         }
         (at, line, sheet.style) = (after, line + rows as u64, style);

@@ -13,6 +13,8 @@
 mod block;
 mod gap;
 mod layout;
+pub(super) mod long;
+mod narrow;
 pub(super) mod tiny;
 
 use fearless_simd::{Simd, prelude::*, u8x32};
@@ -27,6 +29,9 @@ pub(super) use layout::{Layout, Spelling};
 
 /// Words read before the unusual cells are looked up.
 const WORDS_AT_ONCE: usize = 512;
+
+/// After so many rows, a narrow grid is worth setting up [`narrow`] for.
+const TALL: usize = 128;
 
 /// Calls `$function::<_, STRIDE>(simd, ...)` with the layout's stride as a constant, if it is a
 /// common one, or else with 0.
@@ -122,14 +127,24 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         if first + length > self.end || most == 0 {
             return (0, first);
         }
-        let most =
-            most.min(WORDS_AT_ONCE.div_ceil(words)).min((self.end - first - length) / pitch + 1);
-        let out = &mut sheet.map.grid.room(most * words)[..most * words];
-        let bytes = &self.bytes[first..];
-        let rows =
-            scan::<S, STRIDE, BLOCKS>(self.scanner.simd, layout, bytes, cols, out, self.unusual);
-        let rows =
-            if self.unusual.is_empty() { rows } else { self.look_up((first, pitch), rows, sheet) };
+        let most = most.min((self.end - first - length) / pitch + 1);
+        let (simd, bytes, mut rows) = (self.scanner.simd, &self.bytes[first..], 0);
+        if BLOCKS == 1
+            && sheet.rows() >= TALL
+            && pitch <= narrow::LONGEST_PITCH
+            && layout.between.is_known()
+        {
+            let most = most.min(8 * WORDS_AT_ONCE);
+            rows = narrow::scan(simd, layout, bytes, cols, &mut sheet.map.grid.room(most)[..most]);
+        }
+        if rows == 0 {
+            let most = most.min(WORDS_AT_ONCE.div_ceil(words));
+            let out = &mut sheet.map.grid.room(most * words)[..most * words];
+            rows = scan::<S, STRIDE, BLOCKS>(simd, layout, bytes, cols, out, self.unusual);
+            if !self.unusual.is_empty() {
+                rows = self.look_up((first, pitch), rows, sheet);
+            }
+        }
         sheet.map.grid.admit(rows);
         (rows, (first + rows * pitch + length).wrapping_sub(pitch))
     }
@@ -156,7 +171,7 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
                         sheet.map.grid.room(0)[at] |= u64::from(cell == Cell::Set) << bit;
                         self.newcomers[cell as usize] = byte;
                     }
-                    Some(mark) => sheet.mark(mark, (sheet.map.grid.rows() + row, word * 64 + bit)),
+                    Some(mark) => sheet.mark(mark, (sheet.rows() + row, word * 64 + bit)),
                     None => {}
                 }
             }

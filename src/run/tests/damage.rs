@@ -68,6 +68,51 @@ fn trays_of_tiny_grids_agree_with_the_grammar() {
     }
 }
 
+/// Short rows are read several at a time and turned, and the grammar gets help with long ones.
+#[test]
+fn slender_grids_agree_with_the_grammar() {
+    for seed in 0..1500 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut corpus = writing::slender_corpus(rng);
+        corpus.rules.connectivity = rng.choice(crate::samples::CONNECTIVITIES).unwrap();
+        let rules = &corpus.rules;
+        if rng.bool() {
+            let solve = |map| rules.problem.solve_plainly(map, rules.connectivity);
+            let values: Vec<_> = corpus.maps.iter().map(solve).collect();
+            assert_eq!(somehow(rng, &Job::new(rules), &corpus.bytes).values, values, "seed {seed}");
+        } else {
+            damage(rng, &mut corpus.bytes);
+        }
+        let job =
+            Job { keep_going: rng.bool(), records: true, maps: rng.bool(), ..Job::new(rules) };
+        assert!(somehow(rng, &job, &corpus.bytes) == plainly(&job, &corpus.bytes), "seed {seed}");
+    }
+}
+
+#[test]
+fn every_byte_of_a_slender_grid_is_checked() {
+    let text =
+        |rows, row: &str| format!("{rows} {}\n{}", row.len(), format!("{row}\n").repeat(rows));
+    let array = |rows, row: &str| format!("[[{}]]\n", vec![row; rows].join("],["));
+    for (options, grid) in [
+        ("count", text(1200, "@")),
+        ("count", text(800, "@**@*")),
+        ("count", text(1, &"@**".repeat(200))),
+        ("path", array(900, "0")),
+        ("path", array(800, "0, 1, 0")),
+        ("path", array(1, &["0,1,0"; 200].join(","))),
+    ] {
+        let rules = rules(options);
+        for at in grid.len() * 3 / 4..grid.len() * 3 / 4 + 140 {
+            let mut bytes = grid.clone().into_bytes();
+            bytes[at] = b'?';
+            let job = Job::new(&rules);
+            let found = outcome(&job, Input::reader(&bytes[..]));
+            assert!(found.has_failed && found == plainly(&job, &bytes), "{at} {grid}");
+        }
+    }
+}
+
 /// No byte of the statements' own layouts goes unchecked: each is made a stray character in turn.
 #[test]
 fn every_byte_is_checked() {

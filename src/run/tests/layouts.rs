@@ -99,3 +99,15 @@ fn a_grid_of_many_chunks_goes_through_in_bands() {
         }
     }
 }
+
+#[test]
+fn a_turned_map_keeps_its_marks_where_they_were_asked_for() {
+    let mut text = "0000\n1110\n0000\n0111\n".repeat(100);
+    text.replace_range(5..6, "2");
+    // Each four rows wind for ten steps, but the mark in row 1 opens a short cut.
+    for (options, steps) in [("", 1), (" from=2,3", 4), (" from=4,0 to=-1,0", 989), (" to=8,3", 17)]
+    {
+        let rules = rules(&format!("path header=none{options}"));
+        assert_eq!(run_every_way(&Job::new(&rules), text.as_bytes()).values, [steps], "{options}");
+    }
+}

@@ -32,13 +32,7 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
     choices[rng.usize(..choices.len())]
 }
 
-fn random_map(rng: &mut Rng, characters: [&str; 4], longest: usize) -> Map {
-    let cols = if longest > 40 && rng.bool() {
-        rng.choice(samples::WIDTHS).unwrap()
-    } else {
-        rng.usize(1..=longest)
-    };
-    let rows = rng.usize(1..=longest.min(30));
+fn random_map(rng: &mut Rng, characters: [&str; 4], (rows, cols): (usize, usize)) -> Map {
     let mut map = Map::new(samples::any(rng, rows, cols));
     if !characters[3].is_empty() {
         map.set_start(rng.usize(..rows), rng.usize(..cols));
@@ -81,8 +75,27 @@ pub fn corpus(rng: &mut Rng) -> Corpus {
 }
 
 pub fn corpus_of(rng: &mut Rng, grids: usize, longest: usize) -> Corpus {
+    corpus_sized(rng, grids, |rng| {
+        let is_awkward = longest > 40 && rng.bool();
+        let cols =
+            if is_awkward { rng.choice(samples::WIDTHS).unwrap() } else { rng.usize(1..=longest) };
+        (rng.usize(1..=longest.min(30)), cols)
+    })
+}
+
+/// A few grids that are tall and narrow, or low and wide.
+pub fn slender_corpus(rng: &mut Rng) -> Corpus {
+    let grids = rng.usize(1..=3);
+    corpus_sized(rng, grids, |rng| {
+        let (long, short) = (rng.usize(130..900), [1, 1, 2, 3, rng.usize(1..24)][rng.usize(..5)]);
+        if rng.u8(..3) > 0 { (long, short) } else { (short.min(3), long) }
+    })
+}
+
+fn corpus_sized(rng: &mut Rng, grids: usize, size: impl Fn(&mut Rng) -> (usize, usize)) -> Corpus {
     let (options, characters) = ALPHABETS[rng.usize(..ALPHABETS.len())];
-    let maps: Vec<_> = (0..grids).map(|_| random_map(rng, characters, longest)).collect();
+    let sizes: Vec<_> = (0..grids).map(|_| size(rng)).collect();
+    let maps: Vec<_> = sizes.into_iter().map(|size| random_map(rng, characters, size)).collect();
     let mut options = options.to_string();
     let text = if rng.bool() {
         text(rng, &maps, characters, &mut options)
