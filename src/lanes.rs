@@ -1,5 +1,7 @@
 //! Sixteen tiny grids side by side, so that one vector instruction works on a row of each.
 
+use fearless_simd::{Simd, prelude::*, u16x16};
+
 use crate::grid::{Grid, Position};
 
 /// Grids on a tray; also the most rows and columns that one may have.
@@ -13,6 +15,12 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
+    /// A row of every lane; clear if it lies beyond either end.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, row: usize) -> u16x16<S> {
+        u16x16::load_array_ref(simd, &self.rows[row.min(LANES)])
+    }
+
     #[inline(always)]
     pub fn set(&mut self, lane: usize, (row, col): Position) {
         self.rows[row % LANES][lane % LANES] |= 1 << (col % LANES);

@@ -23,6 +23,9 @@ const MOST_CELLS: usize = 1 << CELL_BITS;
 /// that is used takes memory. With sizes that are constants, indexing needs no checks.
 const MOST_ENTRIES: usize = 4 * MOST_CELLS;
 
+/// The fewest entries between two looks at whether both sides are still going.
+const ROUND: usize = 32;
+
 const CELL_SHIFT: u32 = 64 - CELL_BITS;
 const LEVEL_SHIFT: u32 = 8;
 
@@ -121,11 +124,19 @@ fn meet<S: Simd>(_: S, cells: &mut [u8], queue: &mut [u64], pitch: usize) -> Opt
         }
     }
     let (mut head, mut tail) = (0, 2);
+    let (mut round_end, mut sides) = (ROUND, 0);
     // A side with nothing left to take has filled its part of the map, so there is no route.
     while head + 1 < tail {
+        if head >= round_end {
+            if !sides & (FROM_START | FROM_TARGET) != 0 {
+                return None;
+            }
+            (round_end, sides) = (tail.max(head + ROUND), 0);
+        }
         // Two entries are loaded before anything is queued, or the second would wait for that.
         let pair = &queue[head % MOST_ENTRIES..][..2];
         head += 2;
+        sides |= pair[0] | pair[1];
         for entry in [pair[0], pair[1]] {
             let (cell, onward) = ((entry >> CELL_SHIFT) as usize, entry & !WAYS);
             let byte = u64::from(std::mem::replace(&mut cells[cell], onward as u8));

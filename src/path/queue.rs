@@ -88,20 +88,22 @@ fn search<S: Simd, const DIAGONAL: bool>(
             let is_next_level = head == level_end;
             steps += u64::from(is_next_level);
             level_end = std::hint::select_unpredictable(is_next_level, tail, level_end);
-            let cell = cells[head];
+            let mut cell = cells[head];
             head += 1;
             if is_target(cell) {
                 return Some(steps);
             }
-            let (byte, shift) = ((cell - 1) / 16 * 2, (cell - 1) % 16);
-            let beside = if DIAGONAL { 0b111 } else { 0b010 };
-            let mut ways = 0;
-            for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
-                let window =
-                    free[byte + row * row_bytes - row_bytes..].first_chunk_mut().expect("a margin");
-                let bits = u32::from_le_bytes(*window);
-                *window = (bits & !(wanted << shift)).to_le_bytes();
-                ways |= (bits >> shift & wanted) << (3 * row);
+            let mut ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
+            if head == tail && ways.is_power_of_two() {
+                // Alone in a corridor, each step would wait for the last. Bet that it runs straight.
+                let (ahead, offset) = (ways, offsets[ways.trailing_zeros() as usize]);
+                while ways == ahead {
+                    (cell, steps) = (cell.wrapping_add(offset), steps + 1);
+                    if is_target(cell) {
+                        return Some(steps);
+                    }
+                    ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
+                }
             }
             let mut slot = tail;
             tail += ways.count_ones() as usize;
@@ -120,4 +122,19 @@ fn search<S: Simd, const DIAGONAL: bool>(
         (head, tail, level_end) = (0, tail - head, level_end - head);
         queue.resize(queue.len().max(2 * tail + 8), 0);
     }
+}
+
+/// Clears a cell's free neighbours, and returns them as a 3×3 block of bits.
+#[inline(always)]
+fn take_neighbours<const DIAGONAL: bool>(free: &mut [u8], row_bytes: usize, cell: usize) -> u32 {
+    let (byte, shift) = ((cell - 1) / 16 * 2, (cell - 1) % 16);
+    let beside = if DIAGONAL { 0b111 } else { 0b010 };
+    let (rows, mut ways) = (&mut free[byte - row_bytes..][..2 * row_bytes + 4], 0);
+    for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
+        let window = rows[row * row_bytes..].first_chunk_mut().expect("a margin");
+        let bits = u32::from_le_bytes(*window);
+        *window = (bits & !(wanted << shift)).to_le_bytes();
+        ways |= (bits >> shift & wanted) << (3 * row);
+    }
+    ways
 }

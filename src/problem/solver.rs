@@ -115,7 +115,7 @@ impl Solver {
         let (rows, has_a_target) = tray.trim(self.problem == Problem::Path);
         self.has_met_a_target |= has_a_target;
         let results = match self.problem {
-            Problem::Count => count::tiny::count::<S, DIAGONAL>(simd, &mut tray.set, rows),
+            Problem::Count => count::tiny::count::<S, DIAGONAL>(simd, &tray.set, rows),
             Problem::Path => {
                 let starts = &mut std::mem::take(&mut self.starts);
                 path::tiny::steps::<S, DIAGONAL>(simd, &tray.set, &tray.targets, starts, rows)

@@ -144,8 +144,11 @@ fn take<S: Simd, const STRIDE: usize>(
             sheet.close(sink)?;
             while std::mem::take(&mut is_tiny) {
                 sink.tiny_grids(|tray| {
-                    (at, line) =
-                        fill::<S, STRIDE>(simd, (layout, frame), &bytes[..end], tray, at, line);
+                    let (gaps, bytes) = ((layout, frame), &bytes[..end]);
+                    (at, line) = match layout.has_targets() {
+                        true => fill::<S, STRIDE, true>(simd, gaps, bytes, tray, at, line),
+                        false => fill::<S, STRIDE, false>(simd, gaps, bytes, tray, at, line),
+                    };
                     is_tiny = tray.used == LANES;
                 });
             }
@@ -182,7 +185,7 @@ fn take<S: Simd, const STRIDE: usize>(
 
 /// Puts the tiny grids from `at` on onto the tray. Returns the offset and line after them.
 #[simd]
-fn fill<S: Simd, const STRIDE: usize>(
+fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     simd: S,
     (layout, frame): (&Layout, &Frame),
     bytes: &[u8],
@@ -190,7 +193,7 @@ fn fill<S: Simd, const STRIDE: usize>(
     mut at: usize,
     mut line: u64,
 ) -> (usize, u64) {
-    let reader = TinyReader::<S, STRIDE>::new(simd, layout);
+    let reader = TinyReader::<S, STRIDE, TARGETS>::new(simd, layout);
     let (Some(reader), Some(lead), Some(close)) = (reader, frame.lead.word(), frame.close.word())
     else {
         return (at, line);
@@ -203,7 +206,7 @@ fn fill<S: Simd, const STRIDE: usize>(
             break;
         };
         let Some(cols) = reader.measure(cells) else { break };
-        let Some((rows, taken)) = reader.read::<true>(cells, None, cols, tray, lane) else { break };
+        let Some((rows, taken)) = reader.read(cells, None, cols, tray, lane) else { break };
         if close.difference(&cells[taken..]) != 0 {
             break;
         }

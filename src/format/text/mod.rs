@@ -6,6 +6,7 @@
 mod grammar;
 mod row;
 mod shortcut;
+mod tiny;
 
 use std::ops::Range;
 

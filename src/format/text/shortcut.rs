@@ -7,9 +7,9 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::TextReader;
+use super::tiny::{Rest, fill};
 use crate::format::sheet::{MAX_COLS, Sheet, Style};
-use crate::format::vector::tiny::{TinyReader, WINDOW};
-use crate::format::vector::{Gap, Layout, RowReader, Unusual, Word, dispatch_stride};
+use crate::format::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
 use crate::format::{Context, Halt, Place, Sink, View};
 use crate::lanes::{LANES, Tray};
 use crate::rules::Header;
@@ -150,56 +150,6 @@ fn take<S: Simd, const STRIDE: usize>(
     }
     (lines.at, lines.line, lines.newcomers) = (at, line, reader.newcomers);
     Ok(())
-}
-
-struct Rest<'a> {
-    layout: &'a Layout,
-    /// From a header's last digit to the first cell.
-    lead: Option<Word>,
-    header: Header,
-    bytes: &'a [u8],
-}
-
-/// Puts the tiny grids from `at` on onto the tray. Returns the offset and line after them.
-#[simd]
-fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
-    simd: S,
-    rest: &Rest,
-    tray: &mut Tray,
-    mut at: usize,
-    mut line: u64,
-) -> (usize, u64) {
-    let reader = TinyReader::<S, STRIDE>::new(simd, rest.layout);
-    let (Some(reader), Some(lead)) = (reader, rest.lead) else {
-        return (at, line);
-    };
-    for lane in tray.used..LANES {
-        let Some(bytes) = rest.bytes[at..].first_chunk::<{ 16 + WINDOW }>() else { break };
-        let (first, blank) = small_number(&bytes[..2]);
-        let (second, length) = small_number(&bytes[blank + 1..][..2]);
-        let (rows, cols) =
-            if rest.header == Header::RowsCols { (first, second) } else { (second, first) };
-        let after = &bytes[blank + 1 + length..];
-        if bytes[blank] != b' ' || !Tray::fits(rows, cols) || lead.difference(after) != 0 {
-            break;
-        }
-        let Some(cells) = after[lead.length..].first_chunk() else { break };
-        let Some((_, taken)) = reader.read::<TARGETS>(cells, Some(rows), cols, tray, lane) else {
-            break;
-        };
-        tray.admit(lane, rows, cols);
-        (at, line) = (at + blank + 1 + length + lead.length + taken, line + 1 + rows as u64);
-    }
-    (at, line)
-}
-
-/// The value and length of a number up to 19 in two bytes; a larger value if they hold none.
-#[inline(always)]
-fn small_number(bytes: &[u8]) -> (usize, usize) {
-    let [first, second] = [bytes[0], bytes[1]].map(|byte| usize::from(byte.wrapping_sub(b'0')));
-    let is_long = (first == 1) & (second < 10);
-    let short = std::hint::select_unpredictable(first < 10, first, usize::from(u8::MAX));
-    (std::hint::select_unpredictable(is_long, 10 + second, short), 1 + usize::from(is_long))
 }
 
 /// The two numbers that `bytes` begin with, and the length up to the end of the blanks after them.

@@ -18,13 +18,12 @@ const ROW_WINDOW: usize = 128;
 /// Bytes looked at from a grid's first cell. Every offset is masked to stay within them.
 pub(in crate::format) const WINDOW: usize = 1024 + ROW_WINDOW;
 
-pub(in crate::format) struct TinyReader<'a, S: Simd, const STRIDE: usize> {
+/// `TARGETS` is whether the layout has a character for them.
+pub(in crate::format) struct TinyReader<'a, S: Simd, const STRIDE: usize, const TARGETS: bool> {
     scanner: Scanner<S, STRIDE>,
     layout: &'a Layout,
     /// The clear, set and target character.
     characters: [u8x16<S>; 3],
-    /// Whether the last two exist, as masks.
-    exist: [u16; 2],
     between: Word,
     close: Word,
 }
@@ -36,20 +35,23 @@ struct Checks<S: Simd> {
     is_regular: bool,
 }
 
-impl<'a, S: Simd, const STRIDE: usize> TinyReader<'a, S, STRIDE> {
-    /// `None` if the layout's gaps are too long, or not known.
+impl<'a, S: Simd, const STRIDE: usize, const TARGETS: bool> TinyReader<'a, S, STRIDE, TARGETS> {
+    /// `None` if the layout's gaps are too long, or something is not known.
     #[inline(always)]
     pub fn new(simd: S, layout: &'a Layout) -> Option<Self> {
         if STRIDE == 0 || !layout.separator.is_known() {
             return None;
         }
-        let (clear, set, target) = (layout.usual.0, layout.usual.1, layout.usual_target);
-        let splat = |byte: Option<u8>| u8x16::splat(simd, byte.unwrap_or(clear));
+        let (clear, set) = (layout.usual.0, layout.usual.1?);
+        let target = if TARGETS { layout.usual_target? } else { clear };
         Some(Self {
             scanner: Scanner::new(simd, layout),
             layout,
-            characters: [splat(None), splat(set), splat(target)],
-            exist: [set, target].map(|byte| if byte.is_some() { !0 } else { 0 }),
+            characters: [
+                u8x16::splat(simd, clear),
+                u8x16::splat(simd, set),
+                u8x16::splat(simd, target),
+            ],
             between: layout.between.word()?,
             close: layout.close.word()?,
         })
@@ -67,10 +69,17 @@ impl<'a, S: Simd, const STRIDE: usize> TinyReader<'a, S, STRIDE> {
         (last < LANES * STRIDE).then(|| last / STRIDE + 1)
     }
 
+    /// The bytes from a grid's first cell to the end of its last row's close.
+    #[inline(always)]
+    pub fn length(&self, rows: usize, cols: usize) -> usize {
+        let pitch = (cols - 1) * STRIDE + 1 + self.between.length;
+        rows * pitch + self.close.length - self.between.length
+    }
+
     /// Writes a grid of `cols` columns into a lane: `rows` rows, or if that is `None`, as many as
     /// follow each other. Returns their number and the offset after the last one's close.
     #[inline(always)]
-    pub fn read<const TARGETS: bool>(
+    pub fn read(
         &self,
         bytes: &[u8; WINDOW],
         rows: Option<usize>,
@@ -97,8 +106,8 @@ impl<'a, S: Simd, const STRIDE: usize> TinyReader<'a, S, STRIDE> {
                 cells.simd_eq(self.characters[2]),
             ];
             checks.cells &= if TARGETS { clear | set | target } else { clear | set };
-            let targets = if TARGETS { target.to_bitmask() as u16 & self.exist[1] } else { 0 };
-            tray.write(lane, row, set.to_bitmask() as u16 & self.exist[0], targets);
+            let targets = if TARGETS { target.to_bitmask() as u16 } else { 0 };
+            tray.write(lane, row, set.to_bitmask() as u16, targets);
             row += 1;
             let difference = self.between.difference(&window[span..]);
             if rows.map_or(difference != 0 || row == LANES, |rows| row == rows) {
