@@ -4,7 +4,7 @@ use super::forest::{Label, root};
 use super::label::Labeller;
 use super::runs::{Follower, rank};
 use super::seam::Band;
-use super::strips::Strips;
+use super::strips::{Strip, Strips};
 use crate::grid::Grid;
 
 impl Labeller {
@@ -18,9 +18,13 @@ impl Labeller {
     ) {
         let strips = Strips::<DIAGONAL>::new(words, stride);
         let first = strips.current;
-        let last = strips.last().unwrap_or(first);
-        band.top.labels = self.roots(first.top, first.bottom, 0);
-        band.bottom.labels = self.roots(last.bottom, last.top, self.runs - last.runs());
+        if !band.top.row.is_empty() {
+            band.top.labels = self.roots(first.top, first.bottom, 0);
+        }
+        if !band.bottom.row.is_empty() {
+            let last = strips.last().unwrap_or(first);
+            band.bottom.labels = self.roots(last.bottom, last.top, self.runs - last.runs());
+        }
         self.renumber(band);
     }
 
@@ -37,7 +41,7 @@ impl Labeller {
             for ((edge, col, run), is_set_above) in sides.into_iter().zip(&mut are_set_above) {
                 for row in [strip.top, strip.bottom] {
                     let is_set = row[col / 64] >> (col % 64) & 1 == 1;
-                    if !std::mem::replace(is_set_above, is_set) && is_set {
+                    if !std::mem::replace(is_set_above, is_set) && is_set && !edge.row.is_empty() {
                         edge.labels.push(root(&mut self.parents, run));
                     }
                 }
@@ -50,7 +54,7 @@ impl Labeller {
     #[inline(always)]
     fn roots(&mut self, row: &[u64], partner: &[u64], mut runs_before: Label) -> Vec<Label> {
         let (mut along_row, mut along_strip) = (Follower::default(), Follower::default());
-        let mut roots = Vec::new();
+        let mut roots = Vec::with_capacity(Strip { top: row, bottom: row }.runs() as usize);
         for (&cells, &partner) in row.iter().zip(partner) {
             let strip_starts = along_strip.starts(cells | partner);
             let mut starts = along_row.starts(cells);

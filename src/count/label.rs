@@ -73,6 +73,7 @@ impl Sweep {
     }
 }
 
+#[inline(never)]
 #[simd]
 fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     simd: S,

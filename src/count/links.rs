@@ -40,7 +40,8 @@ pub(super) fn follow<S: Simd>(
     links: &mut [Link],
 ) -> Label {
     assert!(runs < Label::MAX / 2, "a band has too many runs");
-    parents.extend(parents.len() as Label..runs + RANKS as Label);
+    // Whole vectors, so that there is no loop for the odd ones.
+    parents.extend(parents.len() as Label..(runs + RANKS as Label).next_multiple_of(32));
     let (mut joined, mut merging, mut count) = (0, [0u8; LINKS_AT_ONCE], 0);
     let labels = Cell::from_mut(&mut parents[..]).as_slice_of_cells();
     for (index, link) in links.iter().enumerate() {
@@ -67,9 +68,7 @@ pub(super) fn follow<S: Simd>(
 #[inline(always)]
 fn copy_labels(labels: &[Cell<Label>], link: &Link) {
     // No rank can leave these windows, so the loop needs no bounds checks.
-    let [from, to] = link
-        .runs_before
-        .map(|runs| labels[runs as usize..].first_chunk::<RANKS>().expect("a margin"));
+    let [from, to] = link.runs_before.map(|runs| &labels[runs as usize..runs as usize + RANKS]);
     let (mut firsts, mut rest) = (link.firsts, link.firsts);
     while rest != 0 {
         for _ in 0..COPIES_AT_ONCE {

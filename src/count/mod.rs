@@ -24,7 +24,7 @@ use crate::grid::{Connectivity, Grid};
 use crate::simd::Level;
 use crate::turn;
 use label::Labeller;
-pub(crate) use seam::{Band, Tally};
+pub(crate) use seam::{Band, Seams, Tally};
 use shrink::Shrinker;
 
 /// Words of strips in a band of a large grid. Each holds at most 32 runs, which bounds the scratch.
@@ -65,8 +65,8 @@ impl DepositCounter {
     pub fn count(&mut self, grid: &Grid) -> u64 {
         if grid.words().len() > self.band_words() {
             let mut tally = Tally::default();
-            self.bands(grid, |band| tally.add(band));
-            return tally.deposits();
+            self.bands(grid, Seams::default(), |band| tally.add(band));
+            return tally.take_deposits();
         }
         self.label(grid.words(), grid.cols(), None)
     }
@@ -76,11 +76,14 @@ impl DepositCounter {
     }
 
     /// Summarises some rows of a larger grid as bands, top first, for a [`Tally`] to join.
-    pub(crate) fn bands(&mut self, rows: &Grid, mut each: impl FnMut(Band)) {
+    pub(crate) fn bands(&mut self, rows: &Grid, seams: Seams, mut each: impl FnMut(Band)) {
         let stride = rows.stride();
-        for words in rows.words().chunks((self.band_words() / stride).max(MIN_BAND_ROWS) * stride) {
-            let (top, bottom) = (&words[..stride], &words[words.len() - stride..]);
-            let mut band = Band::new(self.connectivity, self.level, top, bottom);
+        let bands = rows.words().chunks((self.band_words() / stride).max(MIN_BAND_ROWS) * stride);
+        let count = bands.len();
+        for (index, words) in bands.enumerate() {
+            let top = (seams.above || index > 0).then(|| &words[..stride]);
+            let bottom = (seams.below || index + 1 < count).then(|| &words[words.len() - stride..]);
+            let mut band = Band::new(self.connectivity, self.level, [top, bottom]);
             band.deposits = self.label(words, rows.cols(), Some(&mut band));
             each(band);
         }

@@ -1,12 +1,12 @@
 //! Wearing away fine detail without changing the count (Levialdi's shrinking).
 //!
-//! One pass moves every corner that points up and right by one cell toward the lower left. It never
-//! splits or joins deposits, and a deposit vanishes only as a lone cell, which is counted.
+//! One pass wears every lower left corner away, and fills every nook that opens to the upper right.
+//! It never splits or joins deposits, and a deposit vanishes only as a lone cell, which is counted.
 //!
 //! ```text
-//! @@@.@     @@...     @....
-//! @.@..  →  @@@..  →  @@...  →  ...
-//! @@@..     @@@..     @@@..
+//! @@@.@     @@@..     @@@..     .@@..
+//! @.@..  →  @@@..  →  .@@..  →  ..@..
+//! @@@..     .@@..     ..@..     .....
 //! ```
 //!
 //! A few passes over noise remove most small deposits, holes and twigs, at 256 cells an
@@ -29,7 +29,7 @@ const FEWEST_ROWS: usize = 12;
 
 /// One pass's new row, from the old one and the row below, each also moved one cell right.
 #[inline(always)]
-pub(super) fn worn<S: Simd, V: SimdInt<S>, const DIAGONAL: bool>(
+fn worn<S: Simd, V: SimdInt<S>, const DIAGONAL: bool>(
     [cells, left]: [V; 2],
     [below, below_left]: [V; 2],
 ) -> V {
@@ -93,7 +93,10 @@ impl Shrinker {
         }
         let mut vanished = 0;
         for _ in 0..passes {
-            vanished += pass::<S, DIAGONAL>(simd, from, to, stride, length);
+            vanished += match stride {
+                1 => pass::<S, DIAGONAL, false>(simd, from, to, stride, length),
+                _ => pass::<S, DIAGONAL, true>(simd, from, to, stride, length),
+            };
             std::mem::swap(&mut from, &mut to);
         }
         (vanished, &from[first..end])
@@ -116,8 +119,9 @@ fn worthwhile_passes<const DIAGONAL: bool>(words: &[u64], stride: usize) -> usiz
 }
 
 /// Wears `length` words, rounded up to a vector, and counts the lone cells among them.
+#[inline(never)]
 #[simd]
-fn pass<S: Simd, const DIAGONAL: bool>(
+fn pass<S: Simd, const DIAGONAL: bool, const SPANS_WORDS: bool>(
     simd: S,
     from: &[u64],
     to: &mut [u64],
@@ -141,6 +145,7 @@ fn pass<S: Simd, const DIAGONAL: bool>(
             u64x4::load_array_ref(simd, &below[at]),
             u64x4::load_array_ref(simd, &before_below[at]),
         ];
+        let [a0, c0, b0] = if SPANS_WORDS { [a0, c0, b0] } else { [u64x4::splat(simd, 0); 3] };
         let (left, below_left) = (c << 1 | c0 >> 63, b << 1 | b0 >> 63);
         worn::<S, _, DIAGONAL>([c, left], [b, below_left]).store_array(&mut out[at]);
         // A lone cell shows one place to its right, so that nothing has to shift left.

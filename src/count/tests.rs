@@ -73,6 +73,15 @@ fn narrow_bands_are_turned_and_still_add_up() {
 }
 
 #[test]
+fn many_wide_bands_are_joined_in_parallel() {
+    let rng = &mut Rng::with_seed(5);
+    for percent in [30, 41, 41, 50, 59, 59, 70] {
+        let (grid, height) = (samples::noise(rng, 400, 4000, percent), rng.usize(1..4));
+        assert_bands_add_up(rng, &grid, height);
+    }
+}
+
+#[test]
 fn bands_cut_anywhere_add_up() {
     let rng = &mut Rng::with_seed(3);
     for _ in 0..1500 {
@@ -87,11 +96,11 @@ fn assert_bands_add_up(rng: &mut Rng, grid: &Grid, height: usize) {
     let (connectivity, level) =
         (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
     let (mut counter, mut tally) =
-        (DepositCounter::at_level(connectivity, level), Tally::default());
-    for words in grid.words().chunks(height * grid.stride()) {
+        (DepositCounter::at_level(connectivity, level), Tally::new(rng.bool()));
+    for (index, words) in grid.words().chunks(height * grid.stride()).enumerate() {
         let mut piece = Grid::new(0, grid.cols());
         piece.append(words);
-        counter.bands(&piece, |band| tally.add(band));
+        counter.bands(&piece, Seams { above: index > 0, below: true }, |band| tally.add(band));
     }
-    assert_eq!(tally.deposits(), reference::count(grid, connectivity), "{counter:?} {grid:?}");
+    assert_eq!(tally.take_deposits(), reference::count(grid, connectivity), "{counter:?} {grid:?}");
 }

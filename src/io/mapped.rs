@@ -9,6 +9,10 @@ pub(crate) use crate::sys::mapping::Mapping as Mapped;
 /// release interrupts the other cores.
 const RELEASE_STEP: usize = 4 << 20;
 
+/// The search for a cut first reads this many bytes. It runs on one thread, and touching the mapping
+/// would make that thread map the pages of the next chunk too.
+const PEEKS: [usize; 2] = [1 << 10, 32 << 10];
+
 pub(crate) struct Cursor<'a> {
     mapped: &'a Mapped,
     /// What is still to be handed out.
@@ -32,7 +36,9 @@ impl<'a> Cursor<'a> {
         let bytes = self.mapped.bytes();
         let earliest = (self.rest.start + size).min(self.rest.end);
         let latest = (earliest + LONGEST_OVERRUN).min(self.rest.end);
-        let found = cut(&bytes[earliest..latest]);
+        let peek =
+            |length: usize| cut(&self.mapped.peek(earliest..latest.min(earliest + length))?);
+        let found = PEEKS.into_iter().find_map(peek).or_else(|| cut(&bytes[earliest..latest]));
         let range = self.rest.start..found.map_or(latest, |found| earliest + found);
         self.rest.start = range.end;
         Some(Chunk {

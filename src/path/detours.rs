@@ -1,8 +1,9 @@
 //! Shortest paths by counting detours (Hadlock), for four neighbours and one target.
 //!
-//! Every step goes toward the target or away from it, so a route's length is the Manhattan distance
-//! plus twice its steps away. Flood all that steps toward the target can reach, then allow one more
-//! step in any direction and flood again, until the target is wet.
+//! The search runs from the end that lies further left. Call a step forward if it goes right, or up
+//! or down toward the other end's row. A route's length is then the Manhattan distance plus twice
+//! its other steps. Flood all that steps forward can reach, then allow one more step in any
+//! direction and flood again, until the far end is wet.
 //!
 //! ```text
 //! S 0 # 1 1       Each cell shows its flood. One addition fills a row's runs
@@ -10,7 +11,6 @@
 //! 0 # # 0 T       64 cells, and open maps need only four or five.
 //! ```
 
-use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
 use bitvec::vec::BitVec;
@@ -24,7 +24,7 @@ use crate::grid::{Grid, Position, ensure_words};
 const FREE_WORDS: u64 = 128;
 
 /// Words that a newly reached cell pays for: about what the queue would have spent on it.
-const WORDS_A_CELL: u64 = 1;
+const WORDS_A_CELL: u64 = 3;
 
 /// What beginning and ending a flood costs in mispredicted branches, as words swept.
 const WORDS_A_FLOOD: u64 = 16;
@@ -54,6 +54,12 @@ impl Flood {
         if is_walled_in(walls, target, start) {
             return Outcome::NoRoute;
         }
+        let (start, target) = match start.1 > target.1 {
+            // A wall can be left, but not entered.
+            true if walls.get(start.0, start.1) => return Outcome::TooWinding,
+            true => (target, start),
+            false => (start, target),
+        };
         let words = (walls.rows() + 2) * walls.stride();
         let was_used = !self.wet.is_empty();
         ensure_words(&mut self.wet, words);
@@ -85,8 +91,7 @@ fn flood_until_wet<S: Simd, const STRIDE: usize>(
         wet,
         stride,
         last_word_mask: walls.last_word_mask(),
-        target,
-        target_mask: !0 >> (63 - target.1 % 64),
+        last_row: target.0,
         gained: 0,
         swept: 0,
     };
@@ -113,9 +118,8 @@ struct Rows<'a, const STRIDE: usize> {
     wet: &'a mut [u64],
     stride: usize,
     last_word_mask: u64,
-    target: Position,
-    /// The cells of the target's word up to its column.
-    target_mask: u64,
+    /// The row toward which the sweeps run.
+    last_row: usize,
     /// Cells reached and words swept so far.
     gained: u64,
     swept: u64,
@@ -126,85 +130,64 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
     /// first and last row that gained, which are out of order if none did.
     #[inline(always)]
     fn flood<const DETOUR: bool>(&mut self, top: usize, bottom: usize) -> (usize, usize) {
-        let (mut first, mut last) = (usize::MAX, 0);
-        let mut note = |row: usize, has_gained: bool| {
-            first = first.min(select_unpredictable(has_gained, row, usize::MAX));
-            last = last.max(select_unpredictable(has_gained, row, 0));
-            has_gained
-        };
-        // Both sweeps run toward the target's row, which comes last. So the row behind holds this
-        // flood, and the row ahead still holds the last one: a step from there is a step away.
-        for row in top..self.target.0 {
-            if !note(row, self.flood_row::<DETOUR>(row)) & (row >= bottom) {
-                break;
-            }
-        }
-        for row in (self.target.0 + 1..bottom + 1).rev() {
-            if !note(row, self.flood_row::<DETOUR>(row)) & (row <= top) {
-                break;
-            }
-        }
-        note(self.target.0, self.flood_row::<DETOUR>(self.target.0));
-        (first, last)
+        // The row behind a sweep holds this flood, and the row ahead still holds the last one: a
+        // step from there is a step back.
+        let (downward, upward) = (top..self.last_row, self.last_row + 1..bottom + 1);
+        let (first_above, last_above) = self.sweep::<DETOUR>(downward, |row| row >= bottom);
+        let (last_below, first_below) = self.sweep::<DETOUR>(upward.rev(), |row| row <= top);
+        let (middle, _) = self.sweep::<DETOUR>([self.last_row], |_| true);
+        let first = first_above.min(middle).min(first_below);
+        let last = [last_above, middle, last_below]
+            .map(|row| row.wrapping_add(1))
+            .into_iter()
+            .fold(0, usize::max);
+        (first, last.saturating_sub(1))
     }
 
-    /// Floods one row toward the target's column. True if it gained a cell; in the first flood,
-    /// if it has one.
+    /// Floods rows until one gains nothing though `may_end` there. Returns the first and last of them
+    /// that gained, or `usize::MAX`.
     #[inline(always)]
-    fn flood_row<const DETOUR: bool>(&mut self, row: usize) -> bool {
+    fn sweep<const DETOUR: bool>(
+        &mut self,
+        rows: impl IntoIterator<Item = usize>,
+        may_end: impl Fn(usize) -> bool,
+    ) -> (usize, usize) {
         let stride = if STRIDE == 0 { self.stride } else { STRIDE };
-        let walls = &self.walls[row * stride..][..stride];
-        let (above, rest) = self.wet[row * stride..][..3 * stride].split_at_mut(stride);
-        let (wet, below) = rest.split_at_mut(stride);
-        let (target_word, target_mask, last_word_mask) =
-            (self.target.1 / 64, self.target_mask, self.last_word_mask);
-        let open =
-            |word: usize| !walls[word] & if word + 1 == stride { last_word_mask } else { !0 };
-        let left_side = |word: usize| match word.cmp(&target_word) {
-            Ordering::Less => !0,
-            Ordering::Equal => target_mask,
-            Ordering::Greater => 0,
-        };
-
-        let (mut gained, mut before, mut carry, mut on_the_right) = (0, 0, false, 0);
-        for word in 0..stride {
-            // The start is wet even if it is a wall.
-            let old = wet[word];
-            let (open, mut sources) = (open(word) | old, old | above[word] | below[word]);
-            if DETOUR {
-                let after = wet.get(word + 1).copied().unwrap_or(0);
-                sources |= old << 1 | before >> 63 | old >> 1 | after << 63;
-            }
-            let track = open & left_side(word);
-            let sum;
-            (sum, carry) = track.overflowing_add((sources | u64::from(carry)) & track);
-            let new = sources & open | track & !sum;
-            let fresh = if DETOUR { new ^ old } else { new };
-            on_the_right |= fresh & !left_side(word);
-            gained += fresh.count_ones();
-            (wet[word], before) = (new, old);
-        }
-        if on_the_right != 0 {
-            let mut entering = 0;
-            for word in (target_word..stride).rev() {
-                let old = wet[word];
-                let track = open(word) & !(left_side(word) >> u32::from(word == target_word));
-                let new = old | spread_down(old & !left_side(word) | entering & track, track);
-                gained += (new ^ old).count_ones();
-                (wet[word], entering) = (new, new << 63);
+        let (mut first, mut last, gained_before) = (usize::MAX, usize::MAX, self.gained);
+        for row in rows {
+            let walls = &self.walls[row * stride..][..stride];
+            let wet = &mut self.wet[row * stride..][..3 * stride];
+            let gained = flood_row::<DETOUR>(walls, wet, self.last_word_mask);
+            first = select_unpredictable(self.gained == gained_before, row, first);
+            last = select_unpredictable(gained == 0, last, row);
+            (self.gained, self.swept) = (self.gained + gained, self.swept + stride as u64);
+            if gained | u64::from(!may_end(row)) == 0 {
+                break;
             }
         }
-        (self.gained, self.swept) = (self.gained + u64::from(gained), self.swept + stride as u64);
-        gained != 0
+        (first | select_unpredictable(self.gained == gained_before, usize::MAX, 0), last)
     }
 }
 
-/// Spreads `seeds` toward bit 0 along `track`, in doubling steps: a carry only runs the other way.
+/// Floods the middle one of three rows. Returns the cells that it gains; in the first flood, has.
 #[inline(always)]
-fn spread_down(mut seeds: u64, mut track: u64) -> u64 {
-    for distance in [1, 2, 4, 8, 16, 32] {
-        seeds |= seeds >> distance & track;
-        track &= track >> distance;
+fn flood_row<const DETOUR: bool>(walls: &[u64], wet: &mut [u64], last_word_mask: u64) -> u64 {
+    let stride = walls.len();
+    let (above, rest) = wet.split_at_mut(stride);
+    let (wet, below) = rest.split_at_mut(stride);
+    let (mut gained, mut carry) = (0, false);
+    for word in 0..stride {
+        let old = wet[word];
+        // The start is wet even if it is a wall.
+        let open = old | !walls[word] & if word + 1 == stride { last_word_mask } else { !0 };
+        let mut sources = old | above[word] | below[word] | u64::from(carry);
+        if DETOUR {
+            sources |= old >> 1 | wet.get(word + 1).map_or(0, |after| after << 63);
+        }
+        let sum;
+        (sum, carry) = open.overflowing_add(sources & open);
+        wet[word] = open & (sources | !sum);
+        gained += u64::from((if DETOUR { wet[word] ^ old } else { wet[word] }).count_ones());
     }
-    seeds
+    gained
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Answers, BAD_GRID, Job, Record};
 use crate::alphabet::Cell;
-use crate::count::{Band, Tally};
+use crate::count::{Band, Seams, Tally};
 use crate::format::{Flaw, Halt, Remark, Sheet, Sink};
 use crate::lanes::Tray;
 use crate::map::Map;
@@ -115,7 +115,7 @@ impl<'a> Collector<'a> {
 
     fn take_tally(&mut self) -> u64 {
         match &mut self.role {
-            Role::InOrder(tally) => std::mem::take(*tally).deposits(),
+            Role::InOrder(tally) => tally.take_deposits(),
             Role::Guessing(_) => 0,
         }
     }
@@ -170,7 +170,8 @@ pub(super) fn summarise(job: &Job, solver: &mut Solver, sheet: &mut Sheet, each:
     match job.rules.problem {
         _ if job.keeps_maps() => {}
         Problem::Count => {
-            solver.counter.bands(&sheet.map.grid, each);
+            let above = sheet.is_fragment || sheet.rows_handed_on > 0;
+            solver.counter.bands(&sheet.map.grid, Seams { above, below: sheet.is_open() }, each);
             sheet.hand_on();
         }
         Problem::Path if turn::is_narrow(sheet.cols()) => sheet.turn_rows(job.level),

@@ -79,7 +79,7 @@ pub(super) fn run(
             consume,
             ledger: Ledger::new(job, file, part.bytes.start == 0),
             parser: part.parser,
-            tally: Tally::default(),
+            tally: Tally::new(!job.is_serial),
             guessed: Window::new(scope),
             guessed_bytes: 0,
             completed: Window::new(scope),

@@ -1,12 +1,13 @@
 //! The work that any thread can do.
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use super::collector::{Collector, Harvest, Role, summarise};
 use super::{Answers, Job};
 use crate::count::Band;
 use crate::format::{Parser, Sheet, View};
+use crate::grid::Grid;
 use crate::problem::Solver;
 
 /// What the jobs of one run share.
@@ -16,6 +17,8 @@ pub(super) struct Workshop<'a> {
     pub own: Range<u64>,
     /// Not thread-local, because a waiting thread may take up another job.
     idle_solvers: Mutex<Vec<Solver>>,
+    /// Storage for a chunk's first rows. Fresh memory would cost a page fault for every 4 KiB.
+    idle_grids: Mutex<Vec<Grid>>,
 }
 
 /// A chunk as read from a guess.
@@ -31,17 +34,16 @@ pub(super) struct Guess<'a> {
 
 impl<'a> Workshop<'a> {
     pub fn new(job: &'a Job<'a>, own: Range<u64>) -> Self {
-        Self { job, own, idle_solvers: Mutex::default() }
+        Self { job, own, idle_solvers: Mutex::default(), idle_grids: Mutex::default() }
     }
 
     pub fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> T) -> T {
         let Job { rules, level, .. } = *self.job;
-        let idle = || self.idle_solvers.lock().expect("nothing panics under this lock");
-        let solver = idle().pop();
+        let solver = locked(&self.idle_solvers).pop();
         let mut solver =
             solver.unwrap_or_else(|| Solver::at_level(rules.problem, rules.connectivity, level));
         let result = work(&mut solver);
-        idle().push(solver);
+        locked(&self.idle_solvers).push(solver);
         result
     }
 
@@ -52,6 +54,8 @@ impl<'a> Workshop<'a> {
         view: View,
         range: Range<usize>,
     ) -> Option<Guess<'a>> {
+        parser.sheet.map.grid = locked(&self.idle_grids).pop().unwrap_or_default();
+        parser.sheet.map.grid.restart(0);
         self.with_solver(|solver| {
             let (mut head, mut head_bands, mut tail_bands) = (None, Vec::new(), Vec::new());
             let mut collector =
@@ -59,9 +63,10 @@ impl<'a> Workshop<'a> {
             let outcome = parser.feed(view, range, &mut collector);
             let harvest = collector.finish();
             outcome.ok()?;
-            summarise(self.job, solver, head.as_mut().unwrap_or(&mut parser.sheet), |band| {
-                head_bands.push(band)
-            });
+            let first = head.as_mut().unwrap_or(&mut parser.sheet);
+            summarise(self.job, solver, first, |band| head_bands.push(band));
+            let rows_left = first.map.grid.clone();
+            locked(&self.idle_grids).push(std::mem::replace(&mut first.map.grid, rows_left));
             if parser.sheet.is_open() {
                 summarise(self.job, solver, &mut parser.sheet, |band| tail_bands.push(band));
             }
@@ -83,4 +88,8 @@ impl<'a> Workshop<'a> {
         }
         answers
     }
+}
+
+fn locked<T>(list: &Mutex<T>) -> MutexGuard<'_, T> {
+    list.lock().expect("nothing panics under this lock")
 }

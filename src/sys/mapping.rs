@@ -3,34 +3,45 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use memmap2::{Mmap, UncheckedAdvice};
 
 use crate::io::Input;
 
-pub(crate) struct Mapping(Mmap);
+pub(crate) struct Mapping {
+    map: Mmap,
+    file: File,
+}
 
 impl Mapping {
     /// Only for the command, or for a caller who has accepted the terms of [`Input::mapped`].
     pub fn new(file: &File) -> io::Result<Self> {
         // SAFETY: the caller of `Input::mapped` has promised that the file does not change; the
         // command offers `--no-mmap` for files that might.
-        unsafe { Mmap::map(file) }.map(Self)
+        let map = unsafe { Mmap::map(file) }?;
+        Ok(Self { map, file: file.try_clone()? })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.map
+    }
+
+    /// A copy of the range, made without touching the mapping; `None` if it cannot be read.
+    pub fn peek(&self, range: Range<usize>) -> Option<Vec<u8>> {
+        let mut bytes = vec![0; range.len()];
+        self.file.read_exact_at(&mut bytes, range.start as u64).ok().map(|()| bytes)
     }
 
     /// Takes the range's pages out of resident memory. They come back if they are touched again.
     pub fn release(&self, range: Range<usize>) {
-        let end = range.end.min(self.0.len());
+        let end = range.end.min(self.map.len());
         if range.start < end {
             // SAFETY: the range lies inside a shared, read-only file mapping, whose contents the
             // advice does not change. If it fails, the pages merely stay.
             unsafe {
-                self.0.unchecked_advise_range(
+                self.map.unchecked_advise_range(
                     UncheckedAdvice::DontNeed,
                     range.start,
                     end - range.start,
