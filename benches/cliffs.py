@@ -27,6 +27,8 @@ SMALL, LARGE = "1000x1000", "3162x3162"
 GROWTH = "growth"
 LIMITS = {"count": 1.0, "path": 1.5, GROWTH: 12.0}
 TERMINATOR = b"0 0\n"
+# One copy takes about 5 ms, in which the first touch of each buffer outweighs growth.
+GROWTH_COPIES = 4
 EXTRA_ROUNDS = 4
 WORST_SHOWN = 8
 
@@ -140,13 +142,14 @@ class Sweep:
         return self.race(case, (ours, plain), lambda best, base: best / base)
 
     def growth(self, case: Case) -> Result:
-        """Times a large grid against ten of its small like, less the start-up."""
+        """Times a few large grids against ten times as many small, less the start-up."""
         # A target placed by chance would make the two sizes different tasks.
         options = ["--to=-1,-1"] if case.problem == "path" else []
         large = self.generate(case, LARGE, 1, *options)
         small = self.generate(case, SMALL, 1, *options)
         ending = TERMINATOR if case.problem == "count" else b""
-        small.write_bytes(small.read_bytes().removesuffix(ending) * 10 + ending)
+        for corpus, copies in (large, GROWTH_COPIES), (small, 10 * GROWTH_COPIES):
+            corpus.write_bytes(corpus.read_bytes().removesuffix(ending) * copies + ending)
 
         def ratio(best: float, base: float) -> float:
             return 10 * (best - self.start_up) / (base - self.start_up)

@@ -8,21 +8,13 @@ use super::strips::{Strip, Strips};
 use crate::grid::Grid;
 
 impl Labeller {
-    /// Labels the band's edges, which are the top and bottom row of `words`.
+    /// Labels the band's edges, which are the top row of its first strip and the bottom of its last.
     #[inline(always)]
-    pub fn label_edges<const DIAGONAL: bool>(
-        &mut self,
-        words: &[u64],
-        stride: usize,
-        band: &mut Band,
-    ) {
-        let strips = Strips::<DIAGONAL>::new(words, stride);
-        let first = strips.current;
+    pub fn label_edges(&mut self, first: Strip, last: Strip, band: &mut Band) {
         if !band.top.row.is_empty() {
             band.top.labels = self.roots(first.top, first.bottom, 0);
         }
         if !band.bottom.row.is_empty() {
-            let last = strips.last().unwrap_or(first);
             band.bottom.labels = self.roots(last.bottom, last.top, self.runs - last.runs());
         }
         self.renumber(band);

@@ -18,7 +18,7 @@ use fearless_simd_macros::simd;
 use super::forest::Label;
 use super::links::{LINKS_AT_ONCE, Link, follow};
 use super::runs::Follower;
-use super::strips::Strips;
+use super::strips::{Strip, Strips};
 
 pub(super) struct Labeller {
     /// The forest of the rows labelled last, indexed by run number from 1, and their runs.
@@ -34,17 +34,14 @@ impl Default for Labeller {
 }
 
 impl Labeller {
-    /// The number of deposits in rows of `stride` words.
+    /// The number of deposits in one or more rows of `stride` words, and their last strip.
     #[inline(always)]
-    pub fn label<S: Simd, const DIAGONAL: bool>(
+    pub fn label<'a, S: Simd, const DIAGONAL: bool>(
         &mut self,
         simd: S,
-        words: &[u64],
+        words: &'a [u64],
         stride: usize,
-    ) -> u64 {
-        if words.is_empty() {
-            return 0;
-        }
+    ) -> (u64, Strip<'a>) {
         // A constant stride unrolls the loop along a row.
         match stride {
             1 => label::<S, DIAGONAL, 1>(simd, self, words, stride),
@@ -75,12 +72,12 @@ impl Sweep {
 
 #[inline(never)]
 #[simd]
-fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
+fn label<'a, S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     simd: S,
     labeller: &mut Labeller,
-    words: &[u64],
+    words: &'a [u64],
     stride: usize,
-) -> u64 {
+) -> (u64, Strip<'a>) {
     let stride = if STRIDE == 0 { stride } else { STRIDE };
     let (parents, links) = (&mut labeller.parents, &mut *labeller.links);
     parents.clear();
@@ -119,7 +116,8 @@ fn label<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
         upper = lower;
     }
     labeller.runs = runs;
-    u64::from(runs - joined - follow(simd, parents, runs, &mut links[..count]))
+    joined += follow(simd, parents, runs, &mut links[..count]);
+    (u64::from(runs - joined), upper)
 }
 
 #[cold]

@@ -26,6 +26,7 @@ use crate::turn;
 use label::Labeller;
 pub(crate) use seam::{Band, Seams, Tally};
 use shrink::Shrinker;
+use strips::Strips;
 
 /// Words of strips in a band of a large grid. Each holds at most 32 runs, which bounds the scratch.
 const BAND_STRIP_WORDS: usize = 1 << 15;
@@ -63,6 +64,9 @@ impl DepositCounter {
 
     /// The number of deposits.
     pub fn count(&mut self, grid: &Grid) -> u64 {
+        if grid.rows() == 0 {
+            return 0;
+        }
         if grid.words().len() > self.band_words() {
             let mut tally = Tally::default();
             self.bands(grid, Seams::default(), |band| tally.add(band));
@@ -115,10 +119,13 @@ impl DepositCounter {
             (vanished, words) =
                 self.shrinker.shrink::<S, DIAGONAL>(simd, words, stride, band.is_some());
         }
-        let deposits = self.labeller.label::<S, DIAGONAL>(simd, words, stride);
+        let (deposits, last) = self.labeller.label::<S, DIAGONAL>(simd, words, stride);
         match band {
             Some(band) if is_turned => self.labeller.label_sides::<DIAGONAL>(&self.turned, band),
-            Some(band) => self.labeller.label_edges::<DIAGONAL>(words, stride, band),
+            Some(band) => {
+                let first = Strips::<DIAGONAL>::new(words, stride).current;
+                self.labeller.label_edges(first, last, band);
+            }
             None => {}
         }
         vanished + deposits

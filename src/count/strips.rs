@@ -60,7 +60,7 @@ impl<'a, const DIAGONAL: bool> Iterator for Strips<'a, DIAGONAL> {
         loop {
             let row;
             (row, self.rest) = self.rest.split_at_checked(above.len())?;
-            if row.iter().zip(above).any(|(word, above)| word != above) {
+            if row[0] != above[0] || row[1..] != above[1..] {
                 *self = Self::under(row, self.rest);
                 return Some(self.current);
             }

@@ -89,6 +89,14 @@ impl Sheet {
         self.map.grid.restart(self.cols());
     }
 
+    /// Keeps a copy of the rows here, and gives up their storage, which may be far larger.
+    pub fn release_storage(&mut self) -> Grid {
+        let rows = self.map.grid.clone();
+        let mut storage = std::mem::replace(&mut self.map.grid, rows);
+        storage.restart(0);
+        storage
+    }
+
     /// Hands on the rows of a narrow map by turning them, after which they take a bit a cell.
     pub fn turn_rows(&mut self, level: Level) {
         if self.map.grid.rows() > 0 {

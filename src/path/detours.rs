@@ -29,6 +29,9 @@ const WORDS_A_CELL: u64 = 3;
 /// What beginning and ending a flood costs in mispredicted branches, as words swept.
 const WORDS_A_FLOOD: u64 = 16;
 
+/// The most sweeps of the whole map that floods may save up, to waste on a winding part later.
+const SAVED_SWEEPS: u64 = 12;
+
 pub(super) enum Outcome {
     Route(u64),
     NoRoute,
@@ -96,15 +99,16 @@ fn flood_until_wet<S: Simd, const STRIDE: usize>(
         swept: 0,
     };
     let mut steps = (start.0.abs_diff(target.0) + start.1.abs_diff(target.1)) as u64;
+    let (mut credit, most_credit) =
+        (FREE_WORDS, FREE_WORDS + SAVED_SWEEPS * walls.words().len() as u64);
     let (mut top, mut bottom) = rows.flood::<false>(start.0, start.0);
     while rows.wet[(target.0 + 1) * stride + target.1 / 64] >> (target.1 % 64) & 1 == 0 {
         if top > bottom {
             return Outcome::NoRoute;
         }
-        rows.swept += WORDS_A_FLOOD;
-        if rows.swept > FREE_WORDS + WORDS_A_CELL * rows.gained {
-            return Outcome::TooWinding;
-        }
+        let (earned, spent) = (WORDS_A_CELL * rows.gained, rows.swept + WORDS_A_FLOOD);
+        let Some(left) = (credit + earned).checked_sub(spent) else { return Outcome::TooWinding };
+        (credit, rows.gained, rows.swept) = (left.min(most_credit), 0, 0);
         // Only rows beside the last flood's gains can gain.
         (top, bottom) =
             rows.flood::<true>(top.saturating_sub(1), (bottom + 1).min(walls.rows() - 1));
@@ -120,7 +124,7 @@ struct Rows<'a, const STRIDE: usize> {
     last_word_mask: u64,
     /// The row toward which the sweeps run.
     last_row: usize,
-    /// Cells reached and words swept so far.
+    /// Cells reached and words swept by the last flood.
     gained: u64,
     swept: u64,
 }

@@ -35,8 +35,16 @@ pub(super) struct Harvest {
 pub(super) enum Role<'a> {
     /// Knows where it is. The tally counts the open grid's rows that were handed on.
     InOrder(&'a mut Tally),
-    /// Reads from a guess. The first grid, a fragment, is set aside when it ends.
-    Guessing(&'a mut Option<Sheet>),
+    /// Reads from a guess. The first grid is set aside when it ends.
+    Guessing(&'a mut Head),
+}
+
+/// The part of a chunk that belongs to the grid that was open at its start.
+#[derive(Default)]
+pub(super) struct Head {
+    /// That grid, if it has ended.
+    pub sheet: Option<Sheet>,
+    pub bands: Vec<Band>,
 }
 
 pub(super) struct Collector<'a> {
@@ -77,7 +85,10 @@ impl<'a> Collector<'a> {
     #[inline(never)]
     fn grid_with_care(&mut self, sheet: &mut Sheet) -> Result<(), Halt> {
         if let (true, Role::Guessing(head)) = (sheet.is_fragment, &mut self.role) {
-            **head = Some(std::mem::take(sheet));
+            summarise(self.job, self.solver, sheet, |band| head.bands.push(band));
+            let storage = sheet.release_storage();
+            head.sheet = Some(std::mem::take(sheet));
+            sheet.map.grid = storage;
             return Ok(());
         }
         let is_in_pieces = sheet.rows_handed_on > 0;

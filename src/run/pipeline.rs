@@ -19,6 +19,8 @@ use crate::ordered::Window;
 const WINDOW_BYTES: usize = 16 << 20;
 /// About the most answers, or rows of a tall grid, in flight.
 const WINDOW_WORDS: usize = 1 << 19;
+/// A grid that has come this far is likely to fill the next chunks too.
+const TALL_ROWS: usize = 256;
 const CHUNKS_A_THREAD: usize = 4;
 const CHUNK_SIZES: Range<usize> = 64 << 10..2 << 20;
 
@@ -135,7 +137,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
         // An answer, or a row, takes a word however few bytes it had in the input.
         let words = WINDOW_WORDS / self.most_in_flight;
         size = size.min(self.bytes_a_grid.saturating_mul(words));
-        if sheet.rows() > words / 64 {
+        if sheet.rows() > TALL_ROWS {
             size = size.min((sheet.cols() + 1).saturating_mul(words));
         }
         let is_bulky = job.keeps_records() || job.keeps_maps();
@@ -208,7 +210,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
                 release()
             }
         }
-        match guess.filter(|guess| self.parser.confirms(&guess.parser, guess.head.as_ref())) {
+        match guess.filter(|guess| self.parser.confirms(&guess.parser, guess.head.sheet.as_ref())) {
             Some(guess) => self.adopt(guess)?,
             None => self.in_order(|parser, collector, view| parser.feed(view, range, collector))?,
         }
@@ -222,10 +224,10 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
     }
 
     fn adopt(&mut self, guess: Guess<'a>) -> Result<(), Stop> {
-        let Guess { parser: later, mut harvest, head, head_bands, tail_bands } = guess;
-        head_bands.into_iter().for_each(|band| self.tally.add(band));
+        let Guess { parser: later, mut harvest, head, tail_bands } = guess;
+        head.bands.into_iter().for_each(|band| self.tally.add(band));
         let lines = self.parser.line_number();
-        self.in_order(|parser, collector, _| parser.adopt(later, head, collector))?;
+        self.in_order(|parser, collector, _| parser.adopt(later, head.sheet, collector))?;
         tail_bands.into_iter().for_each(|band| self.tally.add(band));
         harvest.answers.records.iter_mut().for_each(|record| record.line += lines);
         self.pass_on(harvest, Ok(()))

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
-use super::collector::{Collector, Harvest, Role, summarise};
+use super::collector::{Collector, Harvest, Head, Role, summarise};
 use super::{Answers, Job};
 use crate::count::Band;
-use crate::format::{Parser, Sheet, View};
+use crate::format::{Parser, View};
 use crate::grid::Grid;
 use crate::problem::Solver;
 
@@ -17,7 +17,7 @@ pub(super) struct Workshop<'a> {
     pub own: Range<u64>,
     /// Not thread-local, because a waiting thread may take up another job.
     idle_solvers: Mutex<Vec<Solver>>,
-    /// Storage for a chunk's first rows. Fresh memory would cost a page fault for every 4 KiB.
+    /// Storage for a chunk's rows. Fresh memory would cost a page fault for every 4 KiB.
     idle_grids: Mutex<Vec<Grid>>,
 }
 
@@ -25,10 +25,8 @@ pub(super) struct Workshop<'a> {
 pub(super) struct Guess<'a> {
     pub parser: Parser<'a>,
     pub harvest: Harvest,
-    /// The grid that was open at the chunk's start, if it has ended.
-    pub head: Option<Sheet>,
-    /// The summaries of that grid's rows, and of the rows of a later grid that is open at the end.
-    pub head_bands: Vec<Band>,
+    pub head: Head,
+    /// The summaries of a later grid that is open at the chunk's end.
     pub tail_bands: Vec<Band>,
 }
 
@@ -55,22 +53,20 @@ impl<'a> Workshop<'a> {
         range: Range<usize>,
     ) -> Option<Guess<'a>> {
         parser.sheet.map.grid = locked(&self.idle_grids).pop().unwrap_or_default();
-        parser.sheet.map.grid.restart(0);
         self.with_solver(|solver| {
-            let (mut head, mut head_bands, mut tail_bands) = (None, Vec::new(), Vec::new());
+            let (mut head, mut tail_bands) = (Head::default(), Vec::new());
             let mut collector =
                 Collector::new(self.job, solver, Role::Guessing(&mut head), self.own.clone());
             let outcome = parser.feed(view, range, &mut collector);
             let harvest = collector.finish();
             outcome.ok()?;
-            let first = head.as_mut().unwrap_or(&mut parser.sheet);
-            summarise(self.job, solver, first, |band| head_bands.push(band));
-            let rows_left = first.map.grid.clone();
-            locked(&self.idle_grids).push(std::mem::replace(&mut first.map.grid, rows_left));
             if parser.sheet.is_open() {
-                summarise(self.job, solver, &mut parser.sheet, |band| tail_bands.push(band));
+                let bands = if head.sheet.is_some() { &mut tail_bands } else { &mut head.bands };
+                summarise(self.job, solver, &mut parser.sheet, |band| bands.push(band));
             }
-            Some(Guess { parser, harvest, head, head_bands, tail_bands })
+            let storage = parser.sheet.release_storage();
+            locked(&self.idle_grids).push(storage);
+            Some(Guess { parser, harvest, head, tail_bands })
         })
     }
 
