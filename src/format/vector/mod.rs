@@ -9,13 +9,14 @@
 //! The grammar has already accepted these very bytes around other cells, so comparing them is a
 //! full check. Cells lie at a fixed stride: they are packed together 32 at a time, and compared with
 //! the usual set and clear character. Any other cell, such as a target, is looked up afterwards.
+//!
+//! [`tiny`] grids, [`narrow`] rows and [`long`] rows each have a way of their own.
 
 mod block;
 mod gap;
 mod layout;
 pub(super) mod long;
 mod narrow;
-mod plain;
 pub(super) mod tiny;
 
 use fearless_simd::{Simd, prelude::*, u8x32};
@@ -27,7 +28,6 @@ use crate::grid::ones;
 use block::{BLOCK, Scanner};
 pub(super) use gap::{Gap, Word};
 pub(super) use layout::{Layout, Spelling};
-use plain::PlainRows;
 
 /// Words read before the unusual cells are looked up.
 const WORDS_AT_ONCE: usize = 512;
@@ -108,14 +108,13 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         // Knowing a row's blocks takes the loops out of it.
         match sheet.cols() {
             ..=BLOCK => self.read_rows::<1>(first, most, sheet),
-            33..=63 => self.read_rows::<2>(first, most, sheet),
-            64..=96 => self.read_rows::<3>(first, most, sheet),
-            97..=127 => self.read_rows::<4>(first, most, sheet),
+            cols if cols < 64 => self.read_rows::<2>(first, most, sheet),
+            cols if cols < 128 => self.read_rows::<4>(first, most, sheet),
             _ => self.read_rows::<0>(first, most, sheet),
         }
     }
 
-    /// `BLOCKS` is enough blocks for a row and its spare bit, or 0 for any width.
+    /// `BLOCKS` is enough blocks for a row, or 0 for any width.
     #[inline(always)]
     fn read_rows<const BLOCKS: usize>(
         &mut self,
@@ -199,27 +198,10 @@ fn scan<S: Simd, const STRIDE: usize, const BLOCKS: usize>(
     let words = if BLOCKS == 0 { cols / 64 + 1 } else { BLOCKS.div_ceil(2) };
     let span = (cols - 1) * scanner.stride() + 1;
     let (pitch, most) = (span + layout.between.len(), out.len() / words);
-    let (plain, between) =
-        (PlainRows::<S, STRIDE, BLOCKS>::new(simd, layout, cols), layout.between.word());
     unusual.clear();
-    let mut row = 0;
-    while row < most {
-        if let (Some(plain), Some(between)) = (&plain, between) {
-            for out in out[row * words..].chunks_exact_mut(words) {
-                let window = &bytes[..BLOCKS * BLOCK * STRIDE + 8];
-                if !plain.read(window, out) {
-                    break;
-                }
-                if row + 1 == most
-                    || between.difference(&window[span.min(BLOCKS * BLOCK * STRIDE)..]) != 0
-                {
-                    return row + usize::from(layout.close.begins(&bytes[span..]));
-                }
-                (row, bytes) = (row + 1, &bytes[pitch..]);
-            }
-        }
+    for (row, out) in out.chunks_exact_mut(words).enumerate() {
         let mut is_regular = true;
-        for (word, out) in out[row * words..][..words].iter_mut().enumerate() {
+        for (word, out) in out.iter_mut().enumerate() {
             let cells = if BLOCKS == 1 {
                 scanner.narrow_row(layout, bytes, cols)
             } else if word + 1 < words {
@@ -239,7 +221,7 @@ fn scan<S: Simd, const STRIDE: usize, const BLOCKS: usize>(
         if row + 1 == most || !layout.between.begins(&bytes[span..]) {
             return row + usize::from(layout.close.begins(&bytes[span..]));
         }
-        (row, bytes) = (row + 1, &bytes[pitch..]);
+        bytes = &bytes[pitch..];
     }
     most
 }
