@@ -27,7 +27,7 @@ pub(super) struct RuleArgs {
     #[arg(long)]
     header: Option<Header>,
 
-    /// count: the counted cells; all other visible characters are then empty
+    /// count: the counted cells; when reading, all other visible characters are then empty
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     filled: Option<String>,
 
@@ -35,7 +35,7 @@ pub(super) struct RuleArgs {
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     empty: Option<String>,
 
-    /// path: the walls; all other visible characters are then open
+    /// path: the walls; when reading, all other visible characters are then open
     #[arg(long, value_name = "CHARS", allow_hyphen_values = true)]
     wall: Option<String>,
 
@@ -61,14 +61,29 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// For a command that solves one problem: hides the options of the other.
+    /// For a command that solves one problem: hides the options of the other, and drops the
+    /// problem's name from the help of its own.
     pub fn hide_foreign(argument: clap::Arg, problem: Problem) -> clap::Arg {
         let foreign: &[&str] = match problem {
             Problem::Count => &["wall", "open", "target", "start", "from", "to"],
             Problem::Path => &["filled", "empty"],
         };
         let is_foreign = foreign.contains(&argument.get_id().as_str());
-        argument.hide(is_foreign)
+        let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+        let own = help.strip_prefix("count: ").or(help.strip_prefix("path: "));
+        match own.and_then(|help| help.split_at_checked(1)) {
+            Some((first, rest)) => argument.help(first.to_uppercase() + rest).hide(is_foreign),
+            None => argument,
+        }
+    }
+
+    /// For a command that generates grids unless it is given a file.
+    pub fn help_for_both_ways(argument: clap::Arg) -> clap::Arg {
+        match argument.get_id().as_str() {
+            "grid_format" => argument.help("How grids are written [default: as gen writes them; told from the content of a file]"),
+            "header" => argument.help("What stands above each text grid [default: rows-cols; none for a file whose first line is no header]"),
+            _ => argument,
+        }
     }
 
     pub fn rules(&self, problem: Problem) -> Result<Rules, Failure> {

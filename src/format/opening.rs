@@ -69,11 +69,7 @@ impl<'a> Lines<'a> {
             let (text, place) = (trim(&self.bytes[..length], true).0, self.place);
             let is_empty = text.is_empty() && !(self.blanks_are_rows && self.bytes[0] == b' ');
             let may_go_on = !self.is_all && returns == rest.len();
-            let shows_an_array = self.may_be_array
-                && text
-                    .windows(2)
-                    .any(|pair| matches!(pair, [b'[' | b'{', b'[' | b'{' | b'"' | b'\'']))
-                && opens_an_array(text, self.alphabet);
+            let shows_an_array = self.may_be_array && surely_opens_an_array(text, self.alphabet);
             if may_go_on && end.max(length) < LONGEST_LINE && !shows_an_array {
                 return Err(NeedMore);
             }
@@ -290,6 +286,16 @@ fn is_odd_header(text: &[u8], alphabet: &Alphabet) -> bool {
         && !('0'..='9').any(|digit| alphabet.names(digit))
         && matches!(text.first(), Some(b'1'..=b'9'))
         && text.iter().all(|byte| byte.is_ascii_digit() || b" \t,;x".contains(byte))
+}
+
+/// Whether [`opens_an_array`] holds for a line that begins like this, however it goes on.
+fn surely_opens_an_array(start: &[u8], alphabet: &Alphabet) -> bool {
+    // What a bracket at the very end holds is not known yet.
+    let known =
+        start.iter().rposition(|byte| !b"[{ \t\x0c".contains(byte)).map_or(0, |last| last + 1);
+    let known = &start[..known];
+    known.windows(2).any(|pair| matches!(pair, [b'[' | b'{', b'[' | b'{' | b'"' | b'\'']))
+        && opens_an_array(known, alphabet)
 }
 
 /// Whether an array begins on this line, perhaps behind a declaration.

@@ -41,6 +41,10 @@ pub(super) struct Decoded<'r> {
 }
 
 fn encoding(start: &[u8]) -> Option<Encoding> {
+    // A tar file begins with a name padded by zeros, which no text has.
+    if matches!(start.get(256..262), Some(b"\0ustar")) {
+        return Some(Encoding::Unsupported("a tar archive"));
+    }
     SIGNATURES.iter().find(|signature| start.starts_with(signature.0)).map(|signature| signature.1)
 }
 

@@ -123,6 +123,12 @@ impl<'a> Ledger<'a> {
                 warnings.push(format!("{option} '{}' makes '{sign}' a cell too; its characters need nothing between them", named(cell)));
             }
         }
+        let has_no_walls =
+            rules.alphabet.others() == Some(Cell::Clear) && named(Cell::Set).is_empty();
+        if rules.problem == Problem::Path && has_no_walls && grids > bad_grids {
+            warnings
+                .push("the maps have no walls, since neither --wall nor --open is given".into());
+        }
         match rules.problem {
             _ if grids == bad_grids => {}
             Problem::Count

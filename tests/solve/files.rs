@@ -137,3 +137,10 @@ fn a_folder_is_checked_with_its_archives() {
     assert!(ran.status == 1 && ran.out.contains("a.out"), "{ran:?}");
     folder.fails("gridmill gen count -o a.xz", ".gz");
 }
+
+#[test]
+fn a_tar_archive_is_named() {
+    let folder = Folder::new().with("a.in", "1 1\n@\n");
+    folder.fails("tar cf all.tar a.in && gridmill count all.tar", "this is a tar archive");
+    folder.fails("tar czf all.tgz a.in && gridmill count all.tgz", "this is a tar archive");
+}

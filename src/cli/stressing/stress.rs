@@ -33,8 +33,10 @@ const FOUND: u8 = 1;
 /// Runs COMMAND on generated inputs, over its standard input, and compares its output with the
 /// right answers. This is no sandbox: the program can do whatever you can.
 ///
-/// The status is 0 if nothing was found, 1 for a find, and 2 if COMMAND cannot be started.
+/// The status is 0 if nothing was found, 1 for a find, and 2 for bad options or if COMMAND cannot be
+/// started. Before a find, Ctrl-C ends it with 130 and SIGTERM with 143.
 #[derive(Args)]
+#[command(mut_args = RuleArgs::help_for_both_ways)]
 #[command(after_help = "Examples:
   cc -o buggy data/solutions/count-buggy.c && gridmill stress count -- ./buggy
   cc -o good data/solutions/path.c && gridmill stress path --seed 1 --runs 50 --json -- ./good

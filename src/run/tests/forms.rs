@@ -54,11 +54,19 @@ fn text() {
         ("path", "0.0e+00 -0.0 2.0e+00\n", &[2], ""),
         ("path", &("2 2\n0 0\n0 0\n2 3\n0 0 0\n0 0 2\n".repeat(40)), &[-1, 3].repeat(40), ""),
         ("path", "0,0\n0,0\n", &[-1], "no map has a target"),
+        ("path target=2", "0,1,2\n", &[2], "no walls"),
         ("path to=-1,-1", "0,2\n0,0\n", &[2], ""),
         ("path to=0,1", "0,1\n0,0\n", &[-1], ""),
         ("path wall=# from=1,0 to=1,0", ".#\n#.\n", &[0], ""),
         ("path wall=# open=_ start=S target=G", "   \nS#G\n", &[4], ""),
     ]);
+}
+
+#[test]
+fn a_title_that_arrives_in_pieces_is_not_taken_for_an_array() {
+    let (rules, input) = (rules("count"), "See[[notes]] or [this]\n1 1\n@\n");
+    let job = Job { chunk_size: Some(1), ..Job::new(&rules) };
+    assert_eq!(outcome(&job, Input::reader(input.as_bytes())).values, [1]);
 }
 
 #[test]
