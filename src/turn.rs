@@ -25,6 +25,7 @@ pub(crate) fn is_narrow(cols: usize) -> bool {
     cols * LEAST_GAIN < 64
 }
 
+/// Whether a grid of this size is solved sooner if it is turned first.
 #[inline]
 pub(crate) fn pays(rows: usize, cols: usize) -> bool {
     cols > 0 && is_narrow(cols) && cols * (rows / 64 + 1) * LEAST_GAIN < rows

@@ -79,11 +79,18 @@ impl RuleArgs {
 
     /// For a command that generates grids unless it is given a file.
     pub fn help_for_both_ways(argument: clap::Arg) -> clap::Arg {
-        match argument.get_id().as_str() {
-            "grid_format" => argument.help("How grids are written [default: as gen writes them; told from the content of a file]"),
-            "header" => argument.help("What stands above each text grid [default: rows-cols; none for a file whose first line is no header]"),
-            _ => argument,
-        }
+        let help = match argument.get_id().as_str() {
+            "grid_format" => {
+                "How grids are written [default: as gen writes them; told from the content of a \
+                 file]"
+            }
+            "header" => {
+                "What stands above each text grid [default: rows-cols; none for a file whose first \
+                 line is no header]"
+            }
+            _ => return argument,
+        };
+        argument.help(help)
     }
 
     pub fn rules(&self, problem: Problem) -> Result<Rules, Failure> {

@@ -8,7 +8,8 @@ use super::strips::{Strip, Strips};
 use crate::grid::Grid;
 
 impl Labeller {
-    /// Labels the band's edges, which are the top row of its first strip and the bottom of its last.
+    /// Labels the band's edges, which are the top row of its first strip and the bottom of its
+    /// last.
     #[inline(always)]
     pub fn label_edges(&mut self, first: Strip, last: Strip, band: &mut Band) {
         if !band.top.row.is_empty() {

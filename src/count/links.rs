@@ -26,6 +26,8 @@ const COPIES_AT_ONCE: usize = 4;
 pub(super) struct Link {
     pub starts: [u64; 2],
     pub runs_before: [Label; 2],
+    /// The contacts that are the first of their lower run, and those that bring it a further upper
+    /// run.
     pub firsts: u64,
     pub merges: u64,
 }

@@ -2,8 +2,8 @@
 //!
 //! [`shrink`] wears away the fine detail with vector operations, and [`label`] joins the runs that
 //! are left with a union-find. A large grid goes through in bands, which [`seam`] joins by their
-//! [`edges`]; a narrow one is [turned](mod@turn) first; and tiny grids go through [`tiny`] sixteen at a
-//! time. [`mod@reference`] is what they must all agree with.
+//! [`edges`]; a narrow one is [turned](mod@turn) first; and tiny grids go through [`tiny`] sixteen
+//! at a time. [`mod@reference`] is what they must all agree with.
 
 mod edges;
 mod forest;
@@ -31,8 +31,9 @@ use strips::Strips;
 /// Words of strips in a band of a large grid. Each holds at most 32 runs, which bounds the scratch.
 const BAND_STRIP_WORDS: usize = 1 << 15;
 
-/// A seam costs about as much as four rows, so bands of very wide grids keep this many.
-const MIN_BAND_ROWS: usize = 16;
+/// A seam costs about as much as this many rows of noise, so bands of very wide grids have no
+/// fewer.
+pub(crate) const MIN_BAND_ROWS: usize = 16;
 
 /// Counts the groups of set cells in a grid. It keeps its scratch memory from grid to grid.
 ///

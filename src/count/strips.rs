@@ -1,7 +1,8 @@
 //! The rows of a grid, as the labeller takes them.
 //!
 //! With eight neighbours, each run in the OR of two rows is connected, so two rows make one strip.
-//! With four, a strip is one row. A row that repeats the one above changes nothing, and is left out.
+//! With four, a strip is one row. A row that repeats the one above changes nothing, and is left
+//! out.
 
 use super::forest::Label;
 use super::runs::Follower;

@@ -1,8 +1,8 @@
 //! Counting in sixteen tiny grids at once, by corners.
 //!
 //! A shape with no hole has exactly one more top left corner that points outward than corners that
-//! point inward the same way (Euler). So wash the background away from the outside in, and count the
-//! corners of what stays. Islands in the holes are rare, and get a round of their own.
+//! point inward the same way (Euler). So wash the background away from the outside in, and count
+//! the corners of what stays. Islands in the holes are rare, and get a round of their own.
 //!
 //! ```text
 //! ..@@@      ..+##
@@ -96,7 +96,7 @@ fn shapes<S: Simd, const DIAGONAL: bool>(
     let nothing = u16x16::splat(simd, 0);
     let (mut shapes, mut islands, mut above, mut lake_above) = (nothing, nothing, nothing, nothing);
     for pair in 0..rows / 2 {
-        // Like corners never lie one above the other, so two rows share a popcount.
+        // Corners of one kind never lie one above the other, so two rows share a popcount.
         let (mut outward, mut inward) = (nothing, nothing);
         for row in [2 * pair, 2 * pair + 1] {
             let (cells, oil) = (dry.row(simd, row), oil.row(simd, row));

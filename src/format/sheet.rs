@@ -24,7 +24,8 @@ pub(super) enum Style {
 
 #[derive(Default)]
 pub(crate) struct Sheet {
-    /// The rows that have not been handed on, and the marks of all. The width is 0 until it is known.
+    /// The rows that have not been handed on, and the marks of all. The width is 0 until it is
+    /// known.
     pub map: Map,
     /// Rows that were counted in bands, or turned, and are no longer in the map.
     pub rows_handed_on: usize,
@@ -107,7 +108,7 @@ impl Sheet {
         }
     }
 
-    /// Gives up the finished map, which lies on its side if all its rows have been turned.
+    /// Gives up the finished map, which lies on its side if its rows have been turned.
     pub fn take_map(&mut self) -> Map {
         if self.turned.is_empty() {
             let (rows, cols, map) = (self.rows(), self.cols(), std::mem::take(&mut self.map));
@@ -116,6 +117,7 @@ impl Sheet {
             self.map.grid.restart(cols);
             return map;
         }
+        assert_eq!(self.map.grid.rows(), 0, "the last rows must be turned too");
         let mut map = Map::new(turn::side_by_side(&std::mem::take(&mut self.turned)));
         map.mark_as_turned(&self.map);
         map
@@ -180,6 +182,10 @@ impl Sheet {
         let above = self.rows();
         self.style = fragment.style;
         self.rows_handed_on += fragment.rows_handed_on;
+        assert!(
+            self.map.grid.rows() == 0 || fragment.turned.is_empty(),
+            "rows are turned in order"
+        );
         self.turned.append(&mut fragment.turned);
         self.map.grid.append(fragment.map.grid.words());
         for (row, col) in fragment.map.targets() {

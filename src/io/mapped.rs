@@ -9,8 +9,8 @@ pub(crate) use crate::sys::mapping::Mapping as Mapped;
 /// release interrupts the other cores.
 const RELEASE_STEP: usize = 4 << 20;
 
-/// The search for a cut first reads this many bytes. It runs on one thread, and touching the mapping
-/// would make that thread map the pages of the next chunk too.
+/// The search for a cut first reads this many bytes. It runs on one thread, and touching the
+/// mapping would make that thread map the pages of the next chunk too.
 const PEEKS: [usize; 2] = [1 << 10, 32 << 10];
 
 pub(crate) struct Cursor<'a> {

@@ -35,8 +35,8 @@ const SAVED_SWEEPS: u64 = 12;
 pub(super) enum Outcome {
     Route(u64),
     NoRoute,
-    /// The floods gain too few cells to beat a queue.
-    TooWinding,
+    /// Left to a queue: floods gain too few cells to beat it, or cannot take this map.
+    GivenUp,
 }
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Flood {
         }
         let (start, target) = match start.1 > target.1 {
             // A wall can be left, but not entered.
-            true if walls.get(start.0, start.1) => return Outcome::TooWinding,
+            true if walls.get(start.0, start.1) => return Outcome::GivenUp,
             true => (target, start),
             false => (start, target),
         };
@@ -107,7 +107,7 @@ fn flood_until_wet<S: Simd, const STRIDE: usize>(
             return Outcome::NoRoute;
         }
         let (earned, spent) = (WORDS_A_CELL * rows.gained, rows.swept + WORDS_A_FLOOD);
-        let Some(left) = (credit + earned).checked_sub(spent) else { return Outcome::TooWinding };
+        let Some(left) = (credit + earned).checked_sub(spent) else { return Outcome::GivenUp };
         (credit, rows.gained, rows.swept) = (left.min(most_credit), 0, 0);
         // Only rows beside the last flood's gains can gain.
         (top, bottom) =
@@ -148,8 +148,8 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
         (first, last.saturating_sub(1))
     }
 
-    /// Floods rows until one gains nothing though `may_end` there. Returns the first and last of them
-    /// that gained, or `usize::MAX`.
+    /// Floods rows until one gains nothing though `may_end` there. Returns the first and last of
+    /// them that gained, or `usize::MAX`.
     #[inline(always)]
     fn sweep<const DETOUR: bool>(
         &mut self,
@@ -173,7 +173,8 @@ impl<const STRIDE: usize> Rows<'_, STRIDE> {
     }
 }
 
-/// Floods the middle one of three rows. Returns the cells that it gains; in the first flood, has.
+/// Floods the middle one of three rows. Returns the number of cells that it gains, of which
+/// the start is one in the first flood.
 #[inline(always)]
 fn flood_row<const DETOUR: bool>(walls: &[u64], wet: &mut [u64], last_word_mask: u64) -> u64 {
     let stride = walls.len();

@@ -3,7 +3,8 @@
 //! [`detours`] floods whole rows at once and wins on open maps. When it stops paying, the search
 //! goes cell by cell: by [`corridors`] if the map fits in the cache, and else by [`queue`], which
 //! also takes eight neighbours and several targets. Tiny maps go through [`tiny`] sixteen at a
-//! time, and narrow ones are [turned](mod@turn). [`mod@reference`] is what they must all agree with.
+//! time, and narrow ones are [turned](mod@turn). [`mod@reference`] is what they must all agree
+//! with.
 
 mod corridors;
 mod detours;
@@ -89,10 +90,10 @@ impl PathFinder {
             match self.flood.steps(simd, &map.grid, map.start, target) {
                 Outcome::Route(steps) => return Some(steps),
                 Outcome::NoRoute => return None,
-                Outcome::TooWinding if Corridors::suits(&map.grid) => {
+                Outcome::GivenUp if Corridors::suits(&map.grid) => {
                     return self.corridors.steps(simd, &map.grid, map.start, target);
                 }
-                Outcome::TooWinding => {}
+                Outcome::GivenUp => {}
             }
         }
         self.search.steps::<S, false>(simd, map)

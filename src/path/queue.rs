@@ -95,7 +95,8 @@ fn search<S: Simd, const DIAGONAL: bool>(
             }
             let mut ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
             if head == tail && ways.is_power_of_two() {
-                // Alone in a corridor, each step would wait for the last. Bet that it runs straight.
+                // Alone in a corridor, each step would wait for the last. Bet that it runs
+                // straight.
                 let (ahead, offset) = (ways, offsets[ways.trailing_zeros() as usize]);
                 while ways == ahead {
                     (cell, steps) = (cell.wrapping_add(offset), steps + 1);

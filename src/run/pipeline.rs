@@ -9,11 +9,12 @@ use super::ledger::Ledger;
 use super::shard::Part;
 use super::workshop::{Guess, Workshop};
 use super::{Answers, Consumer, Job, Totals};
-use crate::count::Tally;
+use crate::count::{MIN_BAND_ROWS, Tally};
 use crate::error::Error;
 use crate::format::{Flaw, Halt, Parser, Place, Sink, View};
 use crate::io::{Chunk, Source};
 use crate::ordered::Window;
+use crate::problem::Problem;
 
 /// The most bytes of input in flight, whatever the number of threads.
 const WINDOW_BYTES: usize = 16 << 20;
@@ -24,7 +25,7 @@ const TALL_ROWS: usize = 256;
 const CHUNKS_A_THREAD: usize = 4;
 const CHUNK_SIZES: Range<usize> = 64 << 10..2 << 20;
 
-/// A seam costs about as much as 16 rows, so chunks of a very wide grid grow toward this many.
+/// Chunks of a very wide grid grow toward this many rows, over which a seam's cost is spread.
 const ROWS_A_SEAM: usize = 250;
 
 /// Chunks are this small while they are read in order, so that the pool soon has work.
@@ -134,6 +135,10 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
         let mut size = sheet.cols().saturating_mul(ROWS_A_SEAM).max(CHUNK_SIZES.end);
         // Where chunks are this large, fewer of them fit the window.
         size = size.min(WINDOW_BYTES / 2 * 3 / self.most_in_flight);
+        if job.rules.problem == Problem::Count {
+            // With fewer rows, more threads would only make more seams, and hold them in memory.
+            size = size.max((sheet.cols() * MIN_BAND_ROWS).min(WINDOW_BYTES / 2));
+        }
         // An answer, or a row, takes a word however few bytes it had in the input.
         let words = WINDOW_WORDS / self.most_in_flight;
         size = size.min(self.bytes_a_grid.saturating_mul(words));

@@ -34,7 +34,8 @@ const BYTES_WITH_RIVALS: u64 = 8 << 20;
 /// Times whole processes on FILE, or on a suite that it generates: gridmill on one to all threads,
 /// the plain reference solver, and merely reading the same bytes. All answers are checked.
 ///
-/// The status is 1 if a program is wrong, crashes or passes a limit, and 2 for bad input or options.
+/// The status is 1 if a program is wrong, crashes or passes a limit, and 2 for bad input or
+/// options.
 #[derive(Args)]
 #[command(mut_args = RuleArgs::help_for_both_ways)]
 #[command(after_help = "Examples:

@@ -33,8 +33,8 @@ const FOUND: u8 = 1;
 /// Runs COMMAND on generated inputs, over its standard input, and compares its output with the
 /// right answers. This is no sandbox: the program can do whatever you can.
 ///
-/// The status is 0 if nothing was found, 1 for a find, and 2 for bad options or if COMMAND cannot be
-/// started. Before a find, Ctrl-C ends it with 130 and SIGTERM with 143.
+/// The status is 0 if nothing was found, 1 for a find, and 2 for bad options or if COMMAND cannot
+/// be started. Before a find, Ctrl-C ends it with 130 and SIGTERM with 143.
 #[derive(Args)]
 #[command(mut_args = RuleArgs::help_for_both_ways)]
 #[command(after_help = "Examples:

@@ -10,8 +10,8 @@ use crate::format::vector::{Layout, Word};
 use crate::lanes::{LANES, Tray};
 use crate::rules::Header;
 
-/// Room for two headers, and for what leads from one to its first cell.
-const HEADERS: usize = 32;
+/// Room for a header, and for what leads from it to the first cell.
+const HEADER: usize = 32;
 
 pub(super) struct Rest<'a> {
     pub layout: &'a Layout,
@@ -38,14 +38,14 @@ pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     };
     let mut next = Sizes::read(first, rest.header);
     for lane in tray.used..LANES {
-        let Some(bytes) = rest.bytes[at..].first_chunk::<{ HEADERS + WINDOW }>() else { break };
+        let Some(bytes) = rest.bytes[at..].first_chunk::<{ HEADER + WINDOW }>() else { break };
         let Sizes { rows, cols, length, wrong } = next;
         let (after, lead_length) = (&bytes[length % 8..], lead.length % 16);
         if wrong | lead.difference(after) != 0 {
             break;
         }
         let cells = after[lead_length..].first_chunk().expect("room for a header");
-        // Knowing the next grid's height early makes it cheap to have guessed its last row wrong.
+        // The loop over rows ends in a mispredicted branch; the next header need not wait for that.
         let taken = reader.length(rows, cols) % (WINDOW - 128);
         next = Sizes::read(*cells[taken..].first_chunk().expect("a margin"), rest.header);
         if reader.read(cells, Some(rows), cols, tray, lane).is_none() {
