@@ -142,14 +142,16 @@ class Sweep:
         return self.race(case, (ours, plain), lambda best, base: best / base)
 
     def growth(self, case: Case) -> Result:
-        """Times a few large grids against ten times as many small, less the start-up."""
+        """Times large grids against ten times as many small, less the start-up."""
         # A target placed by chance would make the two sizes different tasks.
         options = ["--to=-1,-1"] if case.problem == "path" else []
         large = self.generate(case, LARGE, 1, *options)
         small = self.generate(case, SMALL, 1, *options)
         ending = TERMINATOR if case.problem == "count" else b""
         for corpus, copies in (large, GROWTH_COPIES), (small, 10 * GROWTH_COPIES):
-            corpus.write_bytes(corpus.read_bytes().removesuffix(ending) * copies + ending)
+            corpus.write_bytes(
+                corpus.read_bytes().removesuffix(ending) * copies + ending
+            )
 
         def ratio(best: float, base: float) -> float:
             return 10 * (best - self.start_up) / (base - self.start_up)
@@ -173,7 +175,9 @@ def report(results: list[Result]) -> None:
         cliffs = sum(result.is_cliff for result in ranked)
         title = f"{kind}, time against the plain solver's"
         if kind == GROWTH:
-            title = f"time for {LARGE} against {SMALL} (in ms: against ten of those)"
+            title = (
+                f"time for {LARGE} against {SMALL} (in ms: against ten times as many)"
+            )
         print(f"\n{title}: {cliffs} of {len(ranked)} over {limit:g}x; the worst:")
         for result in ranked[: max(WORST_SHOWN, cliffs)]:
             print(f"  {result}")

@@ -14,7 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 PARALLEL_FRAMES = ("rayon_core::job::", "rayon::iter::", "WorkerThread::wait_until")
-SAMPLES_A_SECOND = 5000
+RECORD = "perf record -q -F 5000 --call-graph dwarf,32768 -o"
+SCRIPT = "perf script --no-inline -F ip,sym -i"
 MOST_SHOWN = 5
 
 
@@ -23,16 +24,16 @@ def stacks_of(command: list[str], runs: int) -> list[list[str]]:
     stacks: list[list[str]] = []
     with tempfile.TemporaryDirectory() as scratch:
         profile = Path(scratch, "profile")
-        record = f"perf record -q -F {SAMPLES_A_SECOND} --call-graph dwarf,32768 -o"
         for _ in range(runs):
             with Path(scratch, "output").open("wb") as output:
-                recording = [*record.split(), str(profile), "--", *command]
+                recording = [*RECORD.split(), str(profile), "--", *command]
                 subprocess.run(recording, stdout=output, check=True)
-            script = ["perf", "script", "--no-inline", "-F", "ip,sym", "-i", str(profile)]
+            script = [*SCRIPT.split(), str(profile)]
             text = subprocess.run(script, capture_output=True, text=True, check=True)
             for sample in text.stdout.split("\n\n"):
-                frames = [line.split(None, 1)[1] for line in sample.splitlines() if line]
-                stacks += [frames] if frames else []
+                lines = filter(None, sample.splitlines())
+                if frames := [line.split(None, 1)[1] for line in lines]:
+                    stacks.append(frames)
     return stacks
 
 
