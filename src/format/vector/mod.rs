@@ -103,27 +103,10 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
 
     /// Adds up to `most` rows to the sheet, whose width is set. Returns how many, and if there are
     /// any, the offset after the last one's close.
-    #[inline(always)]
+    // Inlined, this would be compiled again for each format and sink, and double the build's time.
+    #[inline(never)]
     pub fn read(&mut self, first: usize, most: usize, sheet: &mut Sheet) -> (usize, usize) {
-        // Knowing a row's blocks takes the loops out of it.
-        match sheet.cols() {
-            ..=BLOCK => self.read_rows::<1>(first, most, sheet),
-            cols if cols < 64 => self.read_rows::<2>(first, most, sheet),
-            cols if cols < 128 => self.read_rows::<4>(first, most, sheet),
-            _ => self.read_rows::<0>(first, most, sheet),
-        }
-    }
-
-    /// `BLOCKS` is enough blocks for a row, or 0 for any width.
-    #[inline(always)]
-    fn read_rows<const BLOCKS: usize>(
-        &mut self,
-        first: usize,
-        most: usize,
-        sheet: &mut Sheet,
-    ) -> (usize, usize) {
-        let (layout, cols) = (self.layout, sheet.cols());
-        let words = if BLOCKS == 0 { sheet.map.grid.stride() } else { BLOCKS.div_ceil(2) };
+        let (layout, cols, words) = (self.layout, sheet.cols(), sheet.map.grid.stride());
         let span = (cols - 1) * self.scanner.stride() + 1;
         let (length, pitch) = (span + layout.close.len(), span + layout.between.len());
         if first + length > self.end || most == 0 {
@@ -131,18 +114,21 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         }
         let most = most.min((self.end - first - length) / pitch + 1);
         let (simd, bytes, mut rows) = (self.scanner.simd, &self.bytes[first..], 0);
-        if BLOCKS == 1
-            && sheet.rows() >= TALL
-            && pitch <= narrow::LONGEST_PITCH
-            && layout.between.is_known()
-        {
+        if sheet.rows() >= TALL && pitch <= narrow::LONGEST_PITCH && layout.between.is_known() {
             let most = most.min(8 * WORDS_AT_ONCE);
             rows = narrow::scan(simd, layout, bytes, cols, &mut sheet.map.grid.room(most)[..most]);
         }
         if rows == 0 {
             let most = most.min(WORDS_AT_ONCE.div_ceil(words));
             let out = &mut sheet.map.grid.room(most * words)[..most * words];
-            rows = scan::<S, STRIDE, BLOCKS>(simd, layout, bytes, cols, out, self.unusual);
+            // Knowing a row's blocks takes the loops out of it.
+            let scan = match cols {
+                ..=BLOCK => scan::<S, STRIDE, 1>,
+                _ if words == 1 => scan::<S, STRIDE, 2>,
+                _ if words == 2 => scan::<S, STRIDE, 4>,
+                _ => scan::<S, STRIDE, 0>,
+            };
+            rows = scan(simd, layout, bytes, cols, out, self.unusual);
             if !self.unusual.is_empty() {
                 rows = self.look_up((first, pitch), rows, sheet);
             }
@@ -183,7 +169,8 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
 }
 
 /// Fills `out` with rows for as long as they are regular, and lists their unusual cells. Returns
-/// the number of rows. A function of its own, so that the loop has the registers to itself.
+/// the number of rows. `BLOCKS` is enough blocks for a row, or 0 for any width. A function of its
+/// own, so that the loop has the registers to itself.
 #[inline(never)]
 #[simd]
 fn scan<S: Simd, const STRIDE: usize, const BLOCKS: usize>(
