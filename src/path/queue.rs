@@ -47,9 +47,10 @@ impl Search {
         }
         self.free = BitVec::from_vec(bytes);
 
-        let origin = 8 * MARGIN + pitch;
+        // The queue knows a cell by its upper left neighbour, where its window begins.
+        let origin = 8 * MARGIN - 1;
         let start = origin + map.start.0 * pitch + map.start.1;
-        self.free.set(start, false);
+        self.free.set(start + pitch + 1, false);
         self.queue.resize(self.queue.len().max(QUEUE_LENGTH), 0);
         self.queue[0] = start;
         let (free, queue) = (self.free.as_raw_mut_slice(), &mut self.queue);
@@ -59,7 +60,8 @@ impl Search {
         } else {
             let targets = map.targets.plane();
             let is_target = |cell: usize| {
-                targets.get((cell - origin) / 64).is_some_and(|word| word >> (cell % 64) & 1 == 1)
+                let bit = cell - origin;
+                targets.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
             };
             search::<S, DIAGONAL>(simd, free, row_bytes, queue, is_target)
         }
@@ -74,6 +76,8 @@ fn search<S: Simd, const DIAGONAL: bool>(
     queue: &mut Vec<usize>,
     is_target: impl Fn(usize) -> bool,
 ) -> Option<u64> {
+    // Said so that the compiler can rule out overflow, and check a cell's three windows at once.
+    assert!(row_bytes < isize::MAX as usize / 8);
     let pitch = 8 * row_bytes;
     // From a cell to each of the 3×3 around it. The rest are for a spare entry.
     let offsets: [usize; 33] =
@@ -81,8 +85,9 @@ fn search<S: Simd, const DIAGONAL: bool>(
     let (mut head, mut tail, mut level_end, mut steps) = (0, 1, 1, 0);
     loop {
         let cells = &mut queue[..];
-        while tail + 8 <= cells.len() {
-            if head == tail {
+        let last_tail = cells.len() - 8;
+        while tail <= last_tail {
+            if head >= tail {
                 return None;
             }
             let is_next_level = head == level_end;
@@ -106,18 +111,19 @@ fn search<S: Simd, const DIAGONAL: bool>(
                     ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
                 }
             }
-            let mut slot = tail;
-            tail += ways.count_ones() as usize;
-            loop {
-                for next in &mut cells[slot..slot + 2] {
-                    *next = cell.wrapping_add(offsets[ways.trailing_zeros() as usize]);
-                    ways &= ways.wrapping_sub(1);
-                }
-                slot += 2;
-                if ways == 0 {
-                    break;
+            let (slots, count) = (&mut cells[tail..tail + 8], ways.count_ones() as usize);
+            let mut push = |slot: &mut usize| {
+                *slot = cell.wrapping_add(offsets[ways.trailing_zeros() as usize]);
+                ways &= ways.wrapping_sub(1);
+            };
+            slots[..2].iter_mut().for_each(&mut push);
+            if count > 2 {
+                slots[2..4].iter_mut().for_each(&mut push);
+                if DIAGONAL && count > 4 {
+                    slots[4..].iter_mut().for_each(push);
                 }
             }
+            tail += count;
         }
         queue.copy_within(head..tail, 0);
         (head, tail, level_end) = (0, tail - head, level_end - head);
@@ -128,9 +134,9 @@ fn search<S: Simd, const DIAGONAL: bool>(
 /// Clears a cell's free neighbours, and returns them as a 3×3 block of bits.
 #[inline(always)]
 fn take_neighbours<const DIAGONAL: bool>(free: &mut [u8], row_bytes: usize, cell: usize) -> u32 {
-    let (byte, shift) = ((cell - 1) / 16 * 2, (cell - 1) % 16);
+    let (byte, shift) = (cell / 16 * 2, cell % 16);
     let beside = if DIAGONAL { 0b111 } else { 0b010 };
-    let (rows, mut ways) = (&mut free[byte - row_bytes..][..2 * row_bytes + 4], 0);
+    let (rows, mut ways) = (&mut free[byte..byte + 2 * row_bytes + 4], 0);
     for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
         let window = rows[row * row_bytes..].first_chunk_mut().expect("a margin");
         let bits = u32::from_le_bytes(*window);

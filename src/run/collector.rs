@@ -13,7 +13,7 @@ use crate::rules::Coordinates;
 use crate::turn;
 
 /// The ordered stage leaves a grid of more words than this to the pool.
-const MOST_WORDS_IN_ORDER: usize = 512;
+const MOST_WORDS_IN_ORDER: usize = 32;
 
 /// Answers that are not final yet.
 #[derive(Default)]
@@ -106,13 +106,13 @@ impl<'a> Collector<'a> {
         let (rows, cols, place) = (sheet.rows(), sheet.cols(), sheet.place);
         self.note(Record { rows, cols, offset: place.offset, line: place.line });
         self.harvest.has_a_target |= !sheet.map.targets.is_empty();
+        let is_for_the_pool = matches!(self.role, Role::InOrder(_))
+            && !self.job.is_serial
+            && sheet.map.grid.words().len() > MOST_WORDS_IN_ORDER;
         let Harvest { answers, unsolved, .. } = &mut self.harvest;
         if let Some(deposits) = counted {
             answers.values.push(deposits as Value);
-        } else if is_in_pieces
-            || matches!(self.role, Role::InOrder(_))
-                && sheet.map.grid.words().len() > MOST_WORDS_IN_ORDER
-        {
+        } else if is_in_pieces || is_for_the_pool {
             unsolved.push((answers.values.len(), sheet.take_map()));
             answers.values.push(0);
         } else {
