@@ -68,6 +68,9 @@ impl Search {
     }
 }
 
+/// From a cell to each of the 3×3 around it. The rest are for a spare entry.
+type Offsets = [usize; 33];
+
 #[simd]
 fn search<S: Simd, const DIAGONAL: bool>(
     _: S,
@@ -76,59 +79,89 @@ fn search<S: Simd, const DIAGONAL: bool>(
     queue: &mut Vec<usize>,
     is_target: impl Fn(usize) -> bool,
 ) -> Option<u64> {
-    // Said so that the compiler can rule out overflow, and check a cell's three windows at once.
+    // With this known, no index can overflow, and the compiler drops those checks.
     assert!(row_bytes < isize::MAX as usize / 8);
     let pitch = 8 * row_bytes;
-    // From a cell to each of the 3×3 around it. The rest are for a spare entry.
-    let offsets: [usize; 33] =
+    let offsets: Offsets =
         std::array::from_fn(|way| (way / 3 * pitch + way % 3).wrapping_sub(pitch + 1));
     let (mut head, mut tail, mut level_end, mut steps) = (0, 1, 1, 0);
     loop {
+        if tail + 8 > queue.len() {
+            queue.copy_within(head..tail, 0);
+            (head, tail, level_end) = (0, tail - head, level_end - head);
+            queue.resize(queue.len().max(2 * tail + 8), 0);
+        }
         let cells = &mut queue[..];
-        let last_tail = cells.len() - 8;
-        while tail <= last_tail {
-            if head >= tail {
-                return None;
+        if head == tail {
+            return None;
+        } else if head + 1 == tail {
+            steps += u64::from(head == level_end);
+            let ways;
+            (cells[head], ways, steps) =
+                walk::<DIAGONAL>(free, row_bytes, &offsets, &is_target, cells[head], steps);
+            if is_target(cells[head]) {
+                return Some(steps);
             }
+            (head, level_end) = (tail, tail);
+            tail += enqueue::<DIAGONAL>(cells[head - 1], ways, &offsets, &mut cells[tail..]);
+        }
+        while head + 1 < tail && tail + 8 <= cells.len() {
             let is_next_level = head == level_end;
             steps += u64::from(is_next_level);
             level_end = std::hint::select_unpredictable(is_next_level, tail, level_end);
-            let mut cell = cells[head];
+            let cell = cells[head];
             head += 1;
             if is_target(cell) {
                 return Some(steps);
             }
-            let mut ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
-            if head == tail && ways.is_power_of_two() {
-                // Alone in a corridor, each step would wait for the last. Bet that it runs
-                // straight.
-                let (ahead, offset) = (ways, offsets[ways.trailing_zeros() as usize]);
-                while ways == ahead {
-                    (cell, steps) = (cell.wrapping_add(offset), steps + 1);
-                    if is_target(cell) {
-                        return Some(steps);
-                    }
-                    ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
-                }
-            }
-            let (slots, count) = (&mut cells[tail..tail + 8], ways.count_ones() as usize);
-            let mut push = |slot: &mut usize| {
-                *slot = cell.wrapping_add(offsets[ways.trailing_zeros() as usize]);
-                ways &= ways.wrapping_sub(1);
-            };
-            slots[..2].iter_mut().for_each(&mut push);
-            if count > 2 {
-                slots[2..4].iter_mut().for_each(&mut push);
-                if DIAGONAL && count > 4 {
-                    slots[4..].iter_mut().for_each(push);
-                }
-            }
-            tail += count;
+            let ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
+            tail += enqueue::<DIAGONAL>(cell, ways, &offsets, &mut cells[tail..]);
         }
-        queue.copy_within(head..tail, 0);
-        (head, tail, level_end) = (0, tail - head, level_end - head);
-        queue.resize(queue.len().max(2 * tail + 8), 0);
     }
+}
+
+/// Takes the only cell in the queue, and follows its corridor for as long as that runs straight.
+/// Betting on that spares each step the wait for the last. Returns the cell at which it stops, which
+/// may be a target, with its ways and steps.
+#[inline(always)]
+fn walk<const DIAGONAL: bool>(
+    free: &mut [u8],
+    row_bytes: usize,
+    offsets: &Offsets,
+    is_target: impl Fn(usize) -> bool,
+    mut cell: usize,
+    mut steps: u64,
+) -> (usize, u32, u64) {
+    let ahead = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
+    let (mut ways, offset) = (ahead, offsets[ahead.trailing_zeros() as usize]);
+    while ahead.is_power_of_two() && ways == ahead && !is_target(cell) {
+        (cell, steps) = (cell.wrapping_add(offset), steps + 1);
+        ways = take_neighbours::<DIAGONAL>(free, row_bytes, cell);
+    }
+    (cell, ways, steps)
+}
+
+/// Writes a cell's neighbours to the first of eight slots, and returns their number.
+#[inline(always)]
+fn enqueue<const DIAGONAL: bool>(
+    cell: usize,
+    mut ways: u32,
+    offsets: &Offsets,
+    slots: &mut [usize],
+) -> usize {
+    let (slots, count) = (&mut slots[..8], ways.count_ones() as usize);
+    let mut push = |slot: &mut usize| {
+        *slot = cell.wrapping_add(offsets[ways.trailing_zeros() as usize]);
+        ways &= ways.wrapping_sub(1);
+    };
+    slots[..2].iter_mut().for_each(&mut push);
+    if count > 2 {
+        slots[2..4].iter_mut().for_each(&mut push);
+        if DIAGONAL && count > 4 {
+            slots[4..].iter_mut().for_each(push);
+        }
+    }
+    count
 }
 
 /// Clears a cell's free neighbours, and returns them as a 3×3 block of bits.
@@ -136,9 +169,10 @@ fn search<S: Simd, const DIAGONAL: bool>(
 fn take_neighbours<const DIAGONAL: bool>(free: &mut [u8], row_bytes: usize, cell: usize) -> u32 {
     let (byte, shift) = (cell / 16 * 2, cell % 16);
     let beside = if DIAGONAL { 0b111 } else { 0b010 };
-    let (rows, mut ways) = (&mut free[byte..byte + 2 * row_bytes + 4], 0);
+    let mut ways = 0;
     for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
-        let window = rows[row * row_bytes..].first_chunk_mut().expect("a margin");
+        let at = byte + row * row_bytes;
+        let window = free[at..at + 4].first_chunk_mut().expect("four bytes");
         let bits = u32::from_le_bytes(*window);
         *window = (bits & !(wanted << shift)).to_le_bytes();
         ways |= (bits >> shift & wanted) << (3 * row);
