@@ -2,6 +2,10 @@
 //!
 //! The sweep along a strip only notes each word's contacts. They are followed later, a few hundred
 //! words at a time, in two short loops that each have the registers to themselves.
+//!
+//! ```text
+//! sweep ──► link, link, link, ... ──► copy the first contacts' labels ──► unite the merges
+//! ```
 
 use std::cell::Cell;
 use std::hint::select_unpredictable;

@@ -1,4 +1,12 @@
 //! Helping a grammar through a long row whose layout is not fully known yet.
+//!
+//! Once the grammar has seen what stands between two cells, whole words of them can be compared with
+//! that, though how the row ends is still open.
+//!
+//! ```text
+//! [0,1, ... 0,|1,1,0, ... 0,|0,0,1, ... 1,|0,2,1]
+//!  the grammar   64 at once    64 at once   the grammar
+//! ```
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
