@@ -1,53 +1,78 @@
 """Look for inputs on which gridmill falls off a cliff.
 
-For every pattern of `gen`, both problems and both connectivities:
+For every pattern of `gen`, as text and as .npy, with four and with eight neighbours, and
+for `count`, `count --sizes`, `path` and `path --route`:
 
 - on shapes from 1x1000000 to 1000000x1, `gridmill -j1` may take as long as the plain
-  solver in plain.c for `count`, and 1.5 times as long for `path`;
+  solver in plain.c, whose answers must agree;
 - ten times the cells (3162x3162 against 1000x1000) may take 12 times as long.
 
 Times are of whole processes, the best of a few in turn. A case within twice its limit,
-but over it, is timed some more before it counts. The status is 1 if a case is over its
-limit or if answers differ. Needs a C compiler.
+but over it, is timed some more before it counts. The worst cases are printed last. The
+status is 1 if a case is over its limit or if answers differ. Needs a C compiler.
+
+Example: python benches/cliffs.py GRIDMILL --work path route --pattern maze --shape growth
 """
 
-import argparse
 import itertools
 import re
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from harness import (
+    WORKS,
+    Command,
+    Task,
+    build_plain,
+    check,
+    generate,
+    output_of,
+    parser_for,
+    seconds_of,
+)
 
 SHAPES = ("1x1000000", "10x100000", "1000x1000", "100000x10", "1000000x1")
 SMALL, LARGE = "1000x1000", "3162x3162"
 GROWTH = "growth"
-LIMITS = {"count": 1.0, "path": 1.5, GROWTH: 12.0}
+PLAIN_LIMIT, GROWTH_LIMIT = 1.0, 12.0
 TERMINATOR = b"0 0\n"
+GRIDS = 3
 # One copy takes about 5 ms, in which the first touch of each buffer outweighs growth.
-GROWTH_COPIES = 4
-EXTRA_ROUNDS = 4
-WORST_SHOWN = 8
-
-Command = Sequence[str | Path]
+GROWTH_COPIES = 3
+MOST_ROUNDS = 5
+WORST_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Case:
-    problem: str
-    connectivity: str
+    task: Task
+    format: str
     pattern: str
     shape: str  # or GROWTH
 
     def __str__(self) -> str:
-        return f"{self.problem}/{self.connectivity}/{self.pattern}/{self.shape}"
+        task = f"{self.task.work}/{self.task.neighbours}"
+        return f"{task}/{self.format}/{self.pattern}/{self.shape}"
 
     @property
-    def kind(self) -> str:
-        return GROWTH if self.shape == GROWTH else self.problem
+    def limit(self) -> float:
+        return GROWTH_LIMIT if self.shape == GROWTH else PLAIN_LIMIT
+
+    @property
+    def options(self) -> list[str]:
+        """A target placed by chance would make the two sizes different tasks."""
+        is_fixed = self.shape == GROWTH and self.task.problem == "path"
+        return ["--to=-1,-1"] if is_fixed else []
+
+    def recipe(self, shape: str, grids: int) -> str:
+        rows, cols = shape.split("x")
+        return (
+            f"{self.task.problem} --pattern {self.pattern} --grids {grids}"
+            f" --rows {rows} --cols {cols} --connectivity {self.task.neighbours}"
+            f" {'--grid-format npy' if self.format == 'npy' else ''} {' '.join(self.options)}"
+        )
 
 
 @dataclass(frozen=True)
@@ -59,28 +84,19 @@ class Result:
 
     @property
     def is_cliff(self) -> bool:
-        return self.ratio > LIMITS[self.case.kind]
+        return self.ratio > self.case.limit
 
-    @property
-    def is_close_call(self) -> bool:
-        return 1 < self.ratio / LIMITS[self.case.kind] < 2
+    def is_settled(self, rounds: int) -> bool:
+        """One round is enough far below the limit, and two unless it is a close call."""
+        share = self.ratio / self.case.limit
+        return share < 0.7 or (rounds >= 2 and not 1 < share < 2)
 
     def __str__(self) -> str:
         times = (
             f"{self.seconds * 1e3:8.1f} ms against {self.base_seconds * 1e3:6.1f} ms"
         )
         verdict = "  CLIFF" if self.is_cliff else ""
-        return f"{self.case!s:32}{self.ratio:6.2f}x{times}{verdict}"
-
-
-def output_of(command: Command) -> bytes:
-    return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
-
-
-def seconds_of(command: Command) -> float:
-    start = time.perf_counter()
-    output_of(command)
-    return time.perf_counter() - start
+        return f"{self.case!s:34}{self.ratio:6.2f}x{times}{verdict}"
 
 
 def patterns_of(gridmill: Path) -> list[str]:
@@ -93,125 +109,134 @@ def patterns_of(gridmill: Path) -> list[str]:
     return patterns
 
 
-class Sweep:
-    def __init__(self, gridmill: Path, scratch: Path, quick: bool) -> None:
-        self.gridmill, self.scratch = gridmill, scratch
-        self.rounds = 1 if quick else 2
-        self.grids = 2 if quick else 3
-        self.plain = scratch / "plain"
-        output_of(["cc", "-O2", "-o", self.plain, Path(__file__).with_name("plain.c")])
-        idle: Command = [gridmill, "count", "-q", "-j1", "/dev/null"]
-        self.start_up = min(seconds_of(idle) for _ in range(10))
+def repeat_grid(corpus: Path, copies: int) -> None:
+    """Turns a corpus of one grid into one of so many copies of it."""
+    head, grid, tail = b"", corpus.read_bytes(), b""
+    if grid.startswith(b"\x93NUMPY"):
+        end = grid.index(b"\n", 10)
+        # The longer shape takes its room from the header's padding.
+        head = grid[:end].replace(b"(1,", b"(%d," % copies)[:end] + b"\n"
+        grid = grid[end + 1 :]
+    elif grid.endswith(TERMINATOR):
+        grid, tail = grid.removesuffix(TERMINATOR), TERMINATOR
+    corpus.unlink()
+    with corpus.open("wb") as file:
+        file.writelines([head, *[grid] * copies, tail])
 
-    def generate(self, case: Case, shape: str, grids: int, *options: str) -> Path:
-        rows, cols = shape.split("x")
+
+class Sweep:
+    def __init__(self, gridmill: Path, scratch: Path) -> None:
+        self.gridmill, self.scratch = gridmill, scratch
+        self.plain = build_plain(scratch)
+        self.ours, self.theirs = scratch / "gridmill.out", scratch / "plain.out"
+        self.recipes: dict[Path, tuple[str, int]] = {}
+        idle: Command = [gridmill, "count", "-q", "-j1", "/dev/null"]
+        self.start_up = min(seconds_of(idle, self.ours) for _ in range(10))
+
+    def corpus(self, case: Case, shape: str, grids: int, copies: int = 1) -> Path:
+        """Makes the corpus, unless the case before this one left it."""
         corpus = self.scratch / ("large.in" if shape == LARGE else "small.in")
-        words = f"gen {case.problem} -q --pattern {case.pattern} --grids {grids}"
-        words += f" --rows {rows} --cols {cols} --connectivity {case.connectivity}"
-        with corpus.open("wb") as file:
-            command: Command = [self.gridmill, *words.split(), *options]
-            subprocess.run(command, stdout=file, check=True)
+        recipe = case.recipe(shape, grids)
+        if self.recipes.get(corpus) != (recipe, copies):
+            self.recipes[corpus] = recipe, copies
+            generate(self.gridmill, recipe, corpus)
+            if copies > 1:
+                repeat_grid(corpus, copies)
         return corpus
 
-    def solver(self, case: Case, corpus: Path, *options: str) -> Command:
-        words = f"{case.problem} -q -j1 --connectivity {case.connectivity}"
-        return [self.gridmill, *words.split(), *options, corpus]
+    def solver(self, case: Case, corpus: Path) -> Command:
+        return [self.gridmill, *case.task.words, "-qj1", *case.options, corpus]
 
-    def race(
-        self,
-        case: Case,
-        commands: tuple[Command, Command],
-        ratio: Callable[[float, float], float],
-    ) -> Result:
+    def race(self, case: Case, timed: Command, against: Command) -> Result:
         best = base = float("inf")
-        for done in range(1, self.rounds + EXTRA_ROUNDS + 1):
-            best = min(best, seconds_of(commands[0]))
-            base = min(base, seconds_of(commands[1]))
-            result = Result(case, ratio(best, base), best, base)
-            if done >= self.rounds and not result.is_close_call:
+        for done in range(1, MOST_ROUNDS + 1):
+            best = min(best, seconds_of(timed, self.ours))
+            base = min(base, seconds_of(against, self.theirs))
+            ratio = best / base
+            if case.shape == GROWTH:
+                ratio = 10 * (best - self.start_up) / (base - self.start_up)
+            result = Result(case, ratio, best, base)
+            if result.is_settled(done):
                 break
         return result
 
     def against_plain(self, case: Case) -> Result:
-        corpus = self.generate(case, case.shape, self.grids)
-        ours = self.solver(case, corpus)
-        plain: Command = [self.plain, case.problem, case.connectivity, corpus]
-        answers = output_of(ours)
-        if answers != output_of(plain) or len(answers.split()) != self.grids:
+        task, corpus = case.task, self.corpus(case, case.shape, GRIDS)
+        plain: Command = [self.plain, task.work, str(task.neighbours), corpus]
+        result = self.race(case, self.solver(case, corpus), plain)
+        ours, theirs = (
+            file.read_bytes().splitlines() for file in (self.ours, self.theirs)
+        )
+        if task.work == "route" and ours != theirs:
+            # Shortest routes may differ, but not in length.
+            for answers in self.ours, self.theirs:
+                check(self.gridmill, task, corpus, answers)
+            ours, theirs = (
+                [line.split()[0] for line in lines] for lines in (ours, theirs)
+            )
+        if ours != theirs or len(ours) != GRIDS:
             sys.exit(f"{case}: gridmill and the plain solver disagree")
-        return self.race(case, (ours, plain), lambda best, base: best / base)
+        return result
 
     def growth(self, case: Case) -> Result:
         """Times large grids against ten times as many small, less the start-up."""
-        # A target placed by chance would make the two sizes different tasks.
-        options = ["--to=-1,-1"] if case.problem == "path" else []
-        large = self.generate(case, LARGE, 1, *options)
-        small = self.generate(case, SMALL, 1, *options)
-        ending = TERMINATOR if case.problem == "count" else b""
-        for corpus, copies in (large, GROWTH_COPIES), (small, 10 * GROWTH_COPIES):
-            corpus.write_bytes(
-                corpus.read_bytes().removesuffix(ending) * copies + ending
-            )
-
-        def ratio(best: float, base: float) -> float:
-            return 10 * (best - self.start_up) / (base - self.start_up)
-
-        commands = (
-            self.solver(case, large, *options),
-            self.solver(case, small, *options),
-        )
-        return self.race(case, commands, ratio)
+        large = self.corpus(case, LARGE, 1, GROWTH_COPIES)
+        small = self.corpus(case, SMALL, 1, 10 * GROWTH_COPIES)
+        return self.race(case, self.solver(case, large), self.solver(case, small))
 
     def measure(self, case: Case) -> Result:
-        return self.growth(case) if case.kind == GROWTH else self.against_plain(case)
+        return self.growth(case) if case.shape == GROWTH else self.against_plain(case)
 
 
 def report(results: list[Result]) -> None:
-    for kind, limit in LIMITS.items():
-        ranked = [result for result in results if result.case.kind == kind]
-        if not ranked:
-            continue
-        ranked.sort(key=lambda result: -result.ratio)
+    """Prints each work's cliffs, or its few worst cases. The very worst come last."""
+    groups: dict[str, list[Result]] = {}
+    for result in sorted(results, key=lambda result: -result.ratio / result.case.limit):
+        measure = "time against the plain solver's"
+        if result.case.shape == GROWTH:
+            measure = f"{LARGE} against {SMALL} (in ms: against ten times as many)"
+        title = f"{WORKS[result.case.task.work]}, {measure}"
+        groups.setdefault(title, []).append(result)
+    for title, ranked in reversed(groups.items()):
         cliffs = sum(result.is_cliff for result in ranked)
-        title = f"{kind}, time against the plain solver's"
-        if kind == GROWTH:
-            title = (
-                f"time for {LARGE} against {SMALL} (in ms: against ten times as many)"
-            )
-        print(f"\n{title}: {cliffs} of {len(ranked)} over {limit:g}x; the worst:")
-        for result in ranked[: max(WORST_SHOWN, cliffs)]:
+        print(f"\n{title}: {cliffs} of {len(ranked)} over {ranked[0].case.limit:g}x")
+        for result in reversed(ranked[: max(WORST_SHOWN, cliffs)]):
             print(f"  {result}")
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("binary", type=Path, help="a release build of gridmill")
-    parser.add_argument(
-        "--only",
-        default="",
-        metavar="SUBSTRING",
-        help="of a case's name, such as path/8/maze/10x100000 or count/4/noise/growth",
-    )
-    parser.add_argument("--quick", action="store_true", help="fewer grids and rounds")
+    parser = parser_for(__doc__)
+    axes = {
+        "--shape": [*SHAPES, GROWTH],
+        "--format": ["text", "npy"],
+        "--neighbours": ["4", "8"],
+        "--work": list(WORKS),
+    }
+    for flag, values in axes.items():
+        parser.add_argument(flag, nargs="+", choices=values, default=values)
+    parser.add_argument("--pattern", nargs="+", help="of `gridmill gen`")
     options = parser.parse_args()
-    gridmill = options.binary.resolve()
-    if not gridmill.is_file():
-        parser.error(f"there is no file {options.binary}")
+    patterns = patterns_of(options.gridmill)
+    if unknown := set(options.pattern or []) - set(patterns):
+        parser.error(f"`gridmill gen` has no pattern {min(unknown)}")
 
-    axes = ("count", "path"), ("4", "8"), patterns_of(gridmill), (*SHAPES, GROWTH)
-    every_case = itertools.starmap(Case, itertools.product(*axes))
-    cases = [case for case in every_case if options.only in str(case)]
-    if not cases:
-        parser.error(f"no case has {options.only!r} in its name")
-
+    # The work changes fastest, since each corpus serves two.
+    cases = [
+        Case(Task(work, int(neighbours)), format, pattern, shape)
+        for shape, pattern, format, neighbours, work in itertools.product(
+            options.shape,
+            options.pattern or patterns,
+            options.format,
+            options.neighbours,
+            options.work,
+        )
+    ]
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        sweep = Sweep(gridmill, Path(scratch), options.quick)
+        sweep = Sweep(options.gridmill, Path(scratch))
         for number, case in enumerate(cases, start=1):
             results.append(sweep.measure(case))
-            print(f"{number:3}/{len(cases)} {results[-1]}", file=sys.stderr)
+            print(f"{number:4}/{len(cases)} {results[-1]}", file=sys.stderr)
     report(results)
     return int(any(result.is_cliff for result in results))
 
