@@ -1,11 +1,11 @@
-"""Draws peers.py's speeds as horizontal bars on a logarithmic scale, in SVG."""
+"""Draws peers.py's ratios as horizontal bars on a logarithmic scale, in SVG."""
 
 import math
 from html import escape
 
-WIDTH, LEFT, RIGHT, TOP = 760, 250, 690, 58
+WIDTH, LEFT, RIGHT, TOP = 780, 320, 660, 58
 BAR, PITCH, GAP = 13, 17, 14
-OURS, THEIRS, RULE, INK = "#1f6fb5", "#aab2bb", "#e1e4e8", "#24292f"
+AHEAD, BEHIND, RULE, INK = "#1f6fb5", "#c4432b", "#e1e4e8", "#24292f"
 
 
 def text(
@@ -15,36 +15,35 @@ def text(
     return f'<text x="{x:.1f}" y="{y}" {style}>{escape(words)}</text>'
 
 
-def draw(groups: dict[str, dict[str, float]]) -> str:
-    """One group of bars for each workload. The first speed of each is gridmill's."""
-    every_speed = [speed for speeds in groups.values() for speed in speeds.values()]
-    low = math.floor(math.log10(min(every_speed) / 1.5))
-    high = math.ceil(math.log10(max(every_speed)))
-    bottom = TOP + PITCH * len(every_speed) + GAP * (len(groups) - 1)
+def draw(groups: dict[str, list[tuple[str, float, str]]]) -> str:
+    """One group for each work. A bar is a workload, its ratio and the fastest peer."""
+    ratios = [ratio for bars in groups.values() for _, ratio, _ in bars]
+    low = min(0, math.floor(math.log10(min(ratios))))
+    high = max(1, math.ceil(math.log10(max(ratios))))
+    bottom = TOP + PITCH * len(ratios) + GAP * (len(groups) - 1)
 
-    def x_of(speed: float) -> float:
-        return LEFT + (RIGHT - LEFT) * (math.log10(speed) - low) / (high - low)
+    def x_of(ratio: float) -> float:
+        return LEFT + (RIGHT - LEFT) * (math.log10(ratio) - low) / (high - low)
 
-    title = "Speed on one core: gridmill with parsing, its peers on parsed arrays"
+    title = "gridmill against the fastest peer on each workload, on one core"
     shapes = [text(WIDTH / 2, 24, title, "middle", bold=True)]
     for power in range(low, high + 1):
-        x, tick = x_of(10.0**power), f"{10.0**power:,g}"
+        x, tick = x_of(10.0**power), f"{10.0**power:,g}×"
         shapes.append(f'<path d="M{x:.1f} {TOP - 4}V{bottom}" stroke="{RULE}"/>')
         shapes += [text(x, y, tick, "middle") for y in (TOP - 10, bottom + 16)]
-    axis = "MB of input a second (logarithmic scale; longer is faster)"
+    axis = "Times the peer's speed (logarithmic scale)"
     shapes.append(text((LEFT + RIGHT) / 2, bottom + 36, axis, "middle"))
 
-    y = TOP
-    for workload, speeds in groups.items():
-        shapes.append(text(12, y + 11, workload, bold=True))
-        for index, (name, speed) in enumerate(speeds.items()):
-            x, is_ours = x_of(speed), index == 0
-            figure = f"{speed:,.0f}" if speed >= 10 else f"{speed:.1f}"
-            colour = OURS if is_ours else THEIRS
+    y, even = TOP, x_of(1)
+    for work, bars in groups.items():
+        shapes.append(text(12, y + 11, work, bold=True))
+        for workload, ratio, peer in bars:
+            x, colour = x_of(ratio), AHEAD if ratio >= 1 else BEHIND
+            outline = f"M{even:.1f} {y}H{x:.1f}v{BAR}H{even:.1f}z"
             shapes += [
-                text(LEFT - 6, y + 11, name, "end"),
-                f'<path d="M{LEFT} {y}H{x:.1f}v{BAR}H{LEFT}z" fill="{colour}"/>',
-                text(x + 5, y + 11, figure, bold=is_ours),
+                text(LEFT - 6, y + 11, workload, "end"),
+                f'<path d="{outline}" fill="{colour}"/>',
+                text(max(x, even) + 5, y + 11, f"{ratio:.1f}× {peer}"),
             ]
             y += PITCH
         y += GAP

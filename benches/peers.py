@@ -1,139 +1,172 @@
 """Measure gridmill beside the libraries that solve the same problems, on one core.
 
 Each workload is one corpus from `gridmill gen`. Speeds are MB of that corpus a second,
-the best of three runs in turn, and every answer of a peer must be gridmill's.
+the best of three runs in turn. Every answer of a peer must be gridmill's: the same count,
+steps or sorted sizes, the same labels but for their order, or a route as short.
 
 How it is fair:
 
 - gridmill is timed as a whole process with -j1: start-up, reading, checking, parsing,
-  solving and printing.
-- The peers get arrays that are already parsed, in the type that they want, and the
-  target's place. None of that is timed.
-- But they do more than was asked, since they write a label image or a route, and they
-  pay a Python call for each grid, which is most of their time on tiny grids.
-- Where a peer offers several calls, each is tried on each workload and the fastest runs.
-- A peer runs on as many of the corpus's first grids as it solves in about half a second.
-  The second table says how many, and with which call.
+  solving and printing. Its labels go to /dev/null, so that no disk is timed.
+- The peers print nothing, and Python's start and its imports are not timed.
+- For text, the peers get arrays that are already parsed, in the type that they want, and
+  the target's place. For .npy, they are timed from the file, which np.load maps.
+- For bare counts and steps they do more than was asked, since they make a label image or
+  a route anyway. For sizes, labels and routes, both sides give the same.
+- They pay a Python call for each grid, which is most of their time on tiny grids.
+- Where a peer offers several calls, each is tried on each workload, and the fastest
+  whose answers agree runs. If none agrees, the script fails.
+- A peer runs on as many of the corpus's first grids as it solves in about 0.3 seconds.
+  The first table says how many, and with which call.
 - All are held to one thread, and on Linux to one and the same core.
 
 Needs the packages in requirements.txt.
 """
 
-import argparse
 import os
-import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-from peer_calls import PEERS, Call, Grid, Peer
+from harness import (
+    WORKS,
+    Command,
+    Task,
+    check,
+    generate,
+    parser_for,
+    print_table,
+    seconds_of,
+)
+from peer_answers import Sample, load, sample_of
+from peer_calls import PEERS, Call
 from peer_chart import draw
 
 ROUNDS = 3
-TRIAL_SECONDS = 0.05
-RUN_SECONDS = 0.5
-# The most that is parsed for the peers.
-PARSED_BYTES, PARSED_GRIDS = 32 << 20, 100_000
+TRIAL_SECONDS = 0.01
+RUN_SECONDS = 0.3
 
-WORKLOADS = {
-    "count": {
-        "noise, 100×100": "--pattern noise --density 0.4 --rows 100 --cols 100 --no-strict",
-        "mixed sizes": "--pattern noise --no-strict",
-        "tiny, up to 8×8": "--pattern noise --rows 1..8 --cols 1..8",
-        "blobs, 2000×2000": "--pattern noise --density 0.4 --grain 16 --rows 2000 --cols 2000",
-    },
-    "path": {
-        "open, 100×100": "--pattern noise --density 0.2 --rows 100 --cols 100",
-        "mazes, 99×99": "--pattern maze --rows 99 --cols 99",
-        "tiny, up to 8×8": "--pattern noise --rows 1..8 --cols 1..8",
-    },
-}
+COMMANDS = WORKS | {"labels": "count --labels"}
+NOISE = "count --no-strict --pattern noise --density 0.4"
+SMALL_NOISE = f"{NOISE} --rows 100 --cols 100"
+BLOBS = f"{NOISE} --grain 16 --rows 2000 --cols 2000"
+OPEN = "path --pattern noise --density 0.2 --rows 100 --cols 100"
+MAZES = "path --pattern maze --rows 99 --cols 99"
+TINY = "--pattern noise --rows 1..8 --cols 1..8"
+TEXT_WORKLOADS = [
+    ("noise, 100×100", SMALL_NOISE),
+    ("mixed sizes", "count --no-strict --pattern noise"),
+    ("tiny, up to 8×8", f"count {TINY}"),
+    ("blobs, 2000×2000", BLOBS),
+    ("open, 100×100", OPEN),
+    ("mazes, 99×99", MAZES),
+    ("tiny, up to 8×8", f"path {TINY}"),
+]
+NPY_WORKLOADS = [
+    ("noise, 512×512", f"{NOISE} --rows 512 --cols 512"),
+    ("blobs, 2000×2000", BLOBS),
+    ("open, 100×100", OPEN),
+    ("mazes, 99×99", MAZES),
+]
 
 
 @dataclass(frozen=True)
-class Sample:
-    """A corpus's first grids, with the offset at which each ends, and its answer."""
+class Workload:
+    name: str
+    recipe: str
+    is_npy: bool
 
-    grids: list[Grid]
-    ends: list[int]
-    answers: list[int]
+    def __str__(self) -> str:
+        return f"{self.name}, from .npy" if self.is_npy else self.name
+
+    @property
+    def problem(self) -> str:
+        return self.recipe.split()[0]
+
+    @property
+    def works(self) -> list[str]:
+        """The labels of text cannot go to /dev/null, so only .npy has them timed."""
+        if self.problem == "path":
+            return ["path", "route"]
+        return ["count", "sizes", "labels"] if self.is_npy else ["count", "sizes"]
 
 
 @dataclass(frozen=True)
 class Row:
-    """One workload's speeds in MB/s, and how each peer was run."""
+    """One work's speeds on one workload in MB/s, and how each peer was run."""
 
-    problem: str
-    workload: str
-    speeds: dict[str, float]
-    notes: dict[str, str]
+    work: str
+    workload: Workload
+    ours: float
+    theirs: dict[str, float]
+    notes: dict[str, list[str]]
 
+    @property
+    def rival(self) -> str:
+        return max(self.theirs, key=self.theirs.__getitem__)
 
-def read_grids(problem: str, corpus: Path) -> Iterator[tuple[Grid, int]]:
-    """Parses gen's default layouts, and yields each grid with the offset of its end."""
-    with corpus.open("rb") as file:
-        while (line := file.readline()) not in (b"", b"0 0\n"):
-            if problem == "count":
-                rows, cols = map(int, line.split())
-                text = np.frombuffer(file.read(rows * (cols + 1)), np.uint8)
-                grid = text.reshape(rows, -1)[:, :cols] == ord("@")
-            else:
-                digits = np.frombuffer(line.translate(None, b"[],\n"), np.uint8)
-                grid = digits.reshape(line.count(b"[") - 1, -1) - ord("0")
-            yield grid.astype(np.uint8), file.tell()
-
-
-def sample_of(problem: str, corpus: Path, answers: Path) -> Sample:
-    sample = Sample([], [], [])
-    with answers.open() as lines:
-        for grid, end in read_grids(problem, corpus):
-            sample.grids.append(grid)
-            sample.ends.append(end)
-            sample.answers.append(int(next(lines)))
-            if end >= PARSED_BYTES or len(sample.grids) == PARSED_GRIDS:
-                break
-    return sample
+    @property
+    def ratio(self) -> float:
+        return self.ours / self.theirs[self.rival]
 
 
 class Entrant:
     """One call of a peer, made ready for a sample's first grids."""
 
     def __init__(self, call: Call, sample: Sample, grids: int) -> None:
-        self.call = call
-        self.inputs = [call.prepare(grid) for grid in sample.grids[:grids]]
-        self.expected = sample.answers[:grids]
-        self.size = sample.ends[len(self.inputs) - 1]
+        self.call, self.sample = call, sample
+        self.grids = min(grids, len(sample.grids))
+        self.size = sample.ends[self.grids - 1]
+        self.is_from_file = sample.corpus.suffix == ".npy"
+        parsed = [] if self.is_from_file else sample.grids[:grids]
+        self.inputs = list(map(call.prepare, parsed))
 
-    def run(self) -> float:
-        """Solves the grids, checks the answers, and returns the seconds taken."""
-        start = time.perf_counter()
-        answers = list(map(self.call.solve, self.inputs))
-        seconds = time.perf_counter() - start
-        for number, (theirs, ours) in enumerate(zip(answers, self.expected), start=1):
-            if theirs != ours:
-                sys.exit(
-                    f"grid {number}: {self.call.name} says {theirs}, gridmill {ours}"
+    def answers(self) -> Iterator[Any]:
+        if not self.is_from_file:
+            return map(self.call.solve, self.inputs)
+        grids = load(self.sample.corpus)[: self.grids]
+        return map(self.call.solve, map(self.call.prepare, grids))
+
+    def agrees(self) -> bool:
+        for index, answer in enumerate(self.answers()):
+            if not self.sample.agrees(index, answer):
+                print(
+                    f"  {self.call.name} differs on grid {index + 1}", file=sys.stderr
                 )
-        return seconds
+                return False
+        return True
+
+    def seconds(self) -> float:
+        """Drops each answer at once: keeping the images would cost page faults."""
+        start = time.perf_counter()
+        deque(self.answers(), maxlen=0)
+        return time.perf_counter() - start
 
 
-def best_entrant(peer: Peer, sample: Sample) -> Entrant:
-    """The peer's fastest call, on as many grids as suit its speed."""
+def best_entrant(calls: list[Call], sample: Sample) -> Entrant:
+    """The fastest of a peer's calls that agrees, on as many grids as suit its speed.
+
+    Not all do: on bool arrays, cc3d 4.1.1 gives some empty cells a label.
+    """
     grids = 1
     while True:
-        entrants = [Entrant(call, sample, grids) for call in peer.calls]
-        times = [min(entrant.run(), entrant.run()) for entrant in entrants]
-        if min(times) >= TRIAL_SECONDS / 2 or grids >= len(sample.grids):
+        entrants = [Entrant(call, sample, grids) for call in calls]
+        times = [min(entrant.seconds(), entrant.seconds()) for entrant in entrants]
+        if min(times) >= TRIAL_SECONDS or grids >= len(sample.grids):
             break
         grids = min(grids * 4, len(sample.grids))
-    call = peer.calls[times.index(min(times))]
-    return Entrant(call, sample, max(1, int(grids * RUN_SECONDS / min(times))))
+    for seconds, call in sorted(zip(times, calls), key=lambda pair: pair[0]):
+        entrant = Entrant(call, sample, max(1, int(grids * RUN_SECONDS / seconds)))
+        if entrant.agrees():
+            return entrant
+    sys.exit("none of this peer's calls agrees with gridmill")
 
 
 @contextmanager
@@ -148,79 +181,101 @@ def one_core() -> Iterator[None]:
         yield
 
 
-def measure(
-    gridmill: Path, problem: str, workload: str, size: str, scratch: Path
-) -> Row:
-    corpus, answers = scratch / "corpus.in", scratch / "corpus.out"
-    recipe = f"gen {problem} -q --seed 1 {WORKLOADS[problem][workload]}".split()
-    subprocess.run([gridmill, *recipe, "--bytes", size, "-o", corpus], check=True)
+def measure(gridmill: Path, work: str, workload: Workload, corpus: Path) -> Row:
+    answers, labels = corpus.with_name("gridmill.out"), corpus.with_name("labels.npy")
 
-    def run_gridmill() -> float:
-        with answers.open("wb") as file:
-            start = time.perf_counter()
-            subprocess.run([gridmill, problem, "-qj1", corpus], stdout=file, check=True)
-            return time.perf_counter() - start
+    def command(images: Path, *options: str) -> Command:
+        words = COMMANDS[work].split() + ([str(images)] if work == "labels" else [])
+        return [gridmill, *words, "-q", *options, corpus]
 
+    seconds_of(command(labels), answers)
+    if work == "route":
+        check(gridmill, Task(work, 4), corpus, answers)
+    sample = sample_of(work, corpus, answers, labels)
     with one_core():
-        run_gridmill()
-        sample = sample_of(problem, corpus, answers)
-        entrants = {peer.name: best_entrant(peer, sample) for peer in PEERS[problem]}
-        speeds = dict.fromkeys(["gridmill", *entrants], 0.0)
+        entrants = {
+            peer.name: best_entrant(peer.calls[work], sample)
+            for peer in PEERS[workload.problem]
+        }
+        ours, theirs = 0.0, dict.fromkeys(entrants, 0.0)
         for _ in range(ROUNDS):
-            speed = corpus.stat().st_size / 1e6 / run_gridmill()
-            speeds["gridmill"] = max(speeds["gridmill"], speed)
+            seconds = seconds_of(command(Path(os.devnull), "-j1"), answers)
+            ours = max(ours, corpus.stat().st_size / 1e6 / seconds)
             for name, entrant in entrants.items():
-                speeds[name] = max(speeds[name], entrant.size / 1e6 / entrant.run())
+                theirs[name] = max(theirs[name], entrant.size / 1e6 / entrant.seconds())
+    labels.unlink(missing_ok=True)
     notes = {
-        name: f"`{entrant.call.name}` | {len(entrant.inputs):,} | {entrant.size / 1e6:.1f}"
-        for name, entrant in entrants.items()
+        name: [f"`{each.call.name}`", f"{each.grids:,}", f"{each.size / 1e6:.1f}"]
+        for name, each in entrants.items()
     }
-    return Row(problem, workload, speeds, notes)
+    return Row(work, workload, ours, theirs, notes)
 
 
-def print_tables(rows: list[Row], size: str) -> None:
-    print(
-        f"MB/s on one core, on corpora of {size}; in brackets, gridmill's ratio to it."
+def print_report(rows: list[Row], size: str) -> None:
+    print_table(
+        [
+            "Work",
+            "Grids",
+            "Peer",
+            "Its fastest call",
+            "First grids, all agreeing",
+            "MB",
+        ],
+        (
+            [f"`{COMMANDS[row.work]}`", str(row.workload), name, *note]
+            for row in rows
+            for name, note in row.notes.items()
+        ),
+        text_columns=4,
     )
+    print(f"\nMB/s on one core, on corpora of {size}; in brackets, gridmill's ratio.")
     for problem, peers in PEERS.items():
         names = [f"{peer.name} {version(peer.package)}" for peer in peers]
-        print(f"\n| `{problem}` | gridmill | {' | '.join(names)} |")
-        print("|---|" + "--:|" * (1 + len(peers)))
-        for row in rows:
-            if row.problem == problem:
-                ours, *theirs = row.speeds.values()
-                cells = [f"{speed:,.1f} ({ours / speed:,.1f}×)" for speed in theirs]
-                print(f"| {row.workload} | {ours:,.0f} | {' | '.join(cells)} |")
-    print("\n| Workload | Peer | Its fastest call | First grids, all agreeing | MB |")
-    print("|---|---|---|--:|--:|")
-    for row in rows:
-        for name, note in row.notes.items():
-            print(f"| `{row.problem}` {row.workload} | {name} | {note} |")
+        table = [
+            [f"`{COMMANDS[row.work]}`", str(row.workload), f"{row.ours:,.0f}"]
+            + [f"{each:,.1f} ({row.ours / each:,.1f}×)" for each in row.theirs.values()]
+            for row in rows
+            if row.workload.problem == problem
+        ]
+        if table:
+            print_table(["Work", "Grids", "gridmill", *names], table, text_columns=2)
+    print("\nAgainst the fastest peer of each row:\n")
+    ranked = sorted(rows, key=lambda row: row.ratio)
+    for title, row in ("Weakest", ranked[0]), ("Best", ranked[-1]):
+        case = f"`{COMMANDS[row.work]}` on {row.workload}"
+        print(f"- {title}: {row.ratio:.1f} times {row.rival}'s speed, for {case}.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("binary", type=Path, help="a release build of gridmill")
-    parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="draw the speeds")
+    parser = parser_for(__doc__)
+    works = ["count", "sizes", "labels", "path", "route"]
+    parser.add_argument("--work", nargs="+", choices=works, default=works)
+    parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="draw the ratios")
     parser.add_argument("--bytes", default="128M", help="of a corpus (default: 128M)")
     options = parser.parse_args()
-    gridmill = options.binary.resolve()
-    if not gridmill.is_file():
-        parser.error(f"there is no file {options.binary}")
+    workloads = [Workload(*each, is_npy=False) for each in TEXT_WORKLOADS]
+    workloads += [Workload(*each, is_npy=True) for each in NPY_WORKLOADS]
 
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
-        for problem, workloads in WORKLOADS.items():
-            for name in workloads:
-                print(f"{problem}: {name}", file=sys.stderr)
-                rows.append(
-                    measure(gridmill, problem, name, options.bytes, Path(scratch))
-                )
-    print_tables(rows, options.bytes)
+        for workload in workloads:
+            chosen = [work for work in workload.works if work in options.work]
+            if not chosen:
+                continue
+            recipe = f"{workload.recipe} --seed 1 --bytes {options.bytes}"
+            recipe += " --grid-format npy" if workload.is_npy else ""
+            corpus = Path(scratch, "corpus.npy" if workload.is_npy else "corpus.in")
+            generate(options.gridmill, recipe, corpus)
+            for work in chosen:
+                print(f"{COMMANDS[work]}: {workload}", file=sys.stderr)
+                rows.append(measure(options.gridmill, work, workload, corpus))
+    rows.sort(key=lambda row: works.index(row.work))
+    print_report(rows, options.bytes)
     if options.plot:
-        groups = {f"{row.problem}: {row.workload}": row.speeds for row in rows}
+        groups: dict[str, list[tuple[str, float, str]]] = {}
+        for row in rows:
+            bar = str(row.workload), row.ratio, row.rival
+            groups.setdefault(COMMANDS[row.work], []).append(bar)
         options.plot.write_text(draw(groups), encoding="utf-8")
 
 
