@@ -6,6 +6,7 @@
 use std::fmt;
 
 use bitvec::vec::BitVec;
+use rayon::prelude::*;
 
 use crate::sys::pages::prefer_large_pages;
 
@@ -190,6 +191,22 @@ impl Grid {
         self.rows += rows;
     }
 
+    /// Keeps room behind the rows of a large grid. Most of the cost of appending is in page faults,
+    /// and this lets the current rayon pool share them.
+    pub(crate) fn grow_ahead(&mut self) {
+        const LARGE: usize = 1 << 15;
+        const LARGE_PAGE: usize = 1 << 18;
+        let used = self.words().len();
+        if used >= LARGE && self.bits.len() / 64 < used + LARGE {
+            let more = used.min(LARGE_PAGE * rayon::current_num_threads());
+            let mut storage = with_capacity(&mut self.bits, used + more);
+            storage.par_extend(
+                rayon::iter::repeat_n(0, used + more - storage.len()).with_min_len(LARGE),
+            );
+            self.bits = BitVec::from_vec(storage);
+        }
+    }
+
     /// Adds whole rows of this grid's width.
     pub(crate) fn append(&mut self, words: &[u64]) {
         self.room(words.len())[..words.len()].copy_from_slice(words);
@@ -226,22 +243,28 @@ impl Grid {
 pub(crate) fn ensure_words(bits: &mut BitVec<u64>, words: usize) {
     #[cold]
     fn lengthen(bits: &mut BitVec<u64>, words: usize) {
-        let mut storage = std::mem::take(bits).into_vec();
-        if storage.is_empty() {
-            // Zeroed pages cost nothing until they are touched.
-            storage = vec![0; words];
-        }
-        let capacity = storage.capacity();
-        storage.reserve(words - storage.len());
-        if storage.capacity() > capacity || storage.len() == words {
-            prefer_large_pages(&mut storage);
-        }
+        let mut storage = with_capacity(bits, words);
         storage.resize(words, 0);
         *bits = BitVec::from_vec(storage);
     }
     if bits.len() / 64 < words {
         lengthen(bits, words);
     }
+}
+
+/// Takes the words out of `bits`, with a capacity of at least `words`, which is more than they are.
+fn with_capacity(bits: &mut BitVec<u64>, words: usize) -> Vec<u64> {
+    let mut storage = std::mem::take(bits).into_vec();
+    if storage.is_empty() {
+        // Zeroed pages cost nothing until they are touched.
+        storage = vec![0; words];
+    }
+    let capacity = storage.capacity();
+    storage.reserve(words - storage.len());
+    if storage.capacity() > capacity || storage.len() == words {
+        prefer_large_pages(&mut storage);
+    }
+    storage
 }
 
 /// The places of a word's set bits, lowest first.

@@ -1,7 +1,9 @@
 //! Sixteen tiny grids side by side, so that one vector instruction works on a row of each.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, u16x16};
+use fearless_simd::{Simd, mask16x16, u16x16};
 
 use super::bits::{Grid, Position};
 use super::record::Record;
@@ -40,6 +42,8 @@ pub(crate) struct TinyBatch {
     /// The offset and line at which each grid begins, if it was read straight into its lane.
     pub places: [(u64, u64); LANES],
     pub used: usize,
+    /// By how many grids the reader shortens its next try. It rises when a try ends early.
+    pub backoff: usize,
 }
 
 impl TinyBatch {
@@ -48,18 +52,23 @@ impl TinyBatch {
         rows.wrapping_sub(1) | cols.wrapping_sub(1) < LANES
     }
 
-    /// Writes a row of the first free lane.
     #[inline(always)]
-    pub fn write(&mut self, lane: usize, row: usize, set: u16, targets: u16) {
-        self.set.rows[row % LANES][lane % LANES] = set;
-        self.targets.rows[row % LANES][lane % LANES] = targets;
+    pub fn set_size(&mut self, lane: usize, rows: usize, cols: usize) {
+        (self.heights[lane % LANES], self.widths[lane % LANES]) = (rows as u16, cols as u16);
     }
 
-    /// Takes the lane whose rows have been written.
+    /// The heights of these lanes, and 0 for the others.
     #[inline(always)]
-    pub fn admit(&mut self, lane: usize, rows: usize, cols: usize) {
-        (self.heights[lane % LANES], self.widths[lane % LANES]) = (rows as u16, cols as u16);
-        self.used = lane + 1;
+    pub fn heights_of<S: Simd>(&self, simd: S, lanes: Range<usize>) -> u16x16<S> {
+        let is_wanted = mask16x16::from_bitmask(simd, (1 << lanes.end) - (1 << lanes.start));
+        is_wanted.select(u16x16::load_array_ref(simd, &self.heights), u16x16::splat(simd, 0))
+    }
+
+    /// A bit for each column of each lane.
+    #[inline(always)]
+    pub fn columns<S: Simd>(&self, simd: S) -> u16x16<S> {
+        let last = (u16x16::load_array_ref(simd, &self.widths) - 1) & (LANES as u16 - 1);
+        (u16x16::splat(simd, 2) << last) - 1
     }
 
     #[inline(always)]
@@ -73,27 +82,29 @@ impl TinyBatch {
     pub fn add(&mut self, grid: &Grid) -> usize {
         let lane = self.used;
         for (row, &word) in grid.words().iter().enumerate() {
-            self.write(lane, row, word as u16, 0);
+            self.set.rows[row % LANES][lane % LANES] = word as u16;
+            self.targets.rows[row % LANES][lane % LANES] = 0;
         }
-        self.admit(lane, grid.rows(), grid.cols());
+        self.set_size(lane, grid.rows(), grid.cols());
+        self.used += 1;
         lane
     }
 
     /// Clears all that lies outside the grids, inverts the set cells inside if asked to, and
     /// empties the batch. Returns the greatest height, and whether there is a target.
     #[inline(always)]
-    pub fn trim(&mut self, invert: bool) -> (usize, bool) {
-        self.heights[std::mem::take(&mut self.used)..].fill(0);
-        let columns = self.widths.map(|width| ((1u32 << (width % 32)) - 1) as u16);
-        let (flip, mut marks) = (if invert { !0 } else { 0 }, [0; LANES]);
+    pub fn trim<S: Simd>(&mut self, simd: S, invert: bool) -> (usize, bool) {
+        let (heights, columns) = (self.heights_of(simd, 0..self.used), self.columns(simd));
+        let nothing = u16x16::splat(simd, 0);
+        let (flip, mut marks) = (if invert { !nothing } else { nothing }, nothing);
         for row in 0..LANES {
-            for lane in 0..LANES {
-                let inside = if (row as u16) < self.heights[lane] { columns[lane] } else { 0 };
-                self.set.rows[row][lane] = (self.set.rows[row][lane] ^ flip) & inside;
-                self.targets.rows[row][lane] &= inside;
-                marks[lane] |= self.targets.rows[row][lane];
-            }
+            let inside = heights.simd_gt(row as u16).select(columns, nothing);
+            let targets = self.targets.row(simd, row) & inside;
+            ((self.set.row(simd, row) ^ flip) & inside).store_array(&mut self.set.rows[row]);
+            targets.store_array(&mut self.targets.rows[row]);
+            marks |= targets;
         }
-        (self.heights.into_iter().fold(0, u16::max).into(), marks != [0; LANES])
+        self.used = 0;
+        (heights.reduce_max().into(), marks.simd_eq(0).any_false())
     }
 }

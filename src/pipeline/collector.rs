@@ -9,7 +9,7 @@ use crate::grid::tiny_batch::TinyBatch;
 use crate::grid::{Map, Record};
 use crate::problem::Rules;
 use crate::read::{GridBuilder, Halt, ParseError, ParseNotice, Sink};
-use crate::solve::{Part, Parts, Seams, Solver, Value};
+use crate::solve::{Part, Parts, Seams, Solver, Unsolved, Value};
 
 /// The ordered stage leaves a grid of more words than this to the pool.
 const MOST_WORDS_IN_ORDER: usize = 32;
@@ -21,8 +21,7 @@ pub(super) struct ChunkResult {
     /// Each with the index of the value that stands for it, or would.
     pub errors: Vec<(usize, ParseError)>,
     pub notices: Vec<ParseNotice>,
-    /// Large grids still to be solved, each with the index of its value.
-    pub unsolved: Vec<(usize, Map)>,
+    pub unsolved: Vec<Unsolved>,
     pub cells: u64,
     pub has_a_target: bool,
     pub ownership: Ownership,
@@ -108,12 +107,11 @@ impl<'a> Collector<'a> {
         let is_large = builder.map.grid.words().len() > MOST_WORDS_IN_ORDER;
         match &mut self.role {
             Role::InOrder(parts) if is_in_parts => {
-                let index = answers.reserve();
-                let map = self.solver.join(parts, &builder.map, index, answers);
-                unsolved.extend(map.map(|map| (index, map)));
+                unsolved.extend(self.solver.join(parts, &builder.map, answers));
             }
             Role::InOrder(_) if is_large && !self.job.is_serial => {
-                unsolved.push((answers.reserve(), builder.take_map()));
+                let (index, map) = (answers.reserve(), builder.take_map());
+                unsolved.push(Unsolved { index, map, is_transposed: false });
             }
             _ => {
                 self.solver.submit(&builder.map, answers);

@@ -210,6 +210,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
         let Guess { parser: later, result: mut chunk_result, head, tail_parts } = guess;
         head.parts.into_iter().for_each(|part| self.parts.add(part));
         let lines = self.parser.line_number();
+        self.parser.builder.map.grid.grow_ahead();
         self.in_order(|parser, collector, _| parser.adopt(later, head.builder, collector))?;
         tail_parts.into_iter().for_each(|part| self.parts.add(part));
         chunk_result.results.records.iter_mut().for_each(|record| record.line += lines);
@@ -246,7 +247,7 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
         chunk_result.results.dialect = self.parser.found_dialect();
         let must_stop = error.is_some() || outcome.is_err() || chunk_result.ownership.has_overshot;
         let mut bytes =
-            chunk_result.unsolved.iter().map(|(_, map)| size_of_val(map.grid.words())).sum();
+            chunk_result.unsolved.iter().map(|grid| size_of_val(grid.map.grid.words())).sum();
         if self.workers.job.attach.is_some() {
             bytes += ATTACHED_BYTES_A_CELL * chunk_result.cells as usize;
         }

@@ -74,10 +74,10 @@ impl<'a> Workers<'a> {
 
     /// Solves what was put off, and writes the text.
     pub fn complete(&self, ChunkResult { mut results, unsolved, .. }: ChunkResult) -> Results {
-        for (index, map) in unsolved {
-            self.with_solver(|solver| solver.solve(&map, index, &mut results.answers));
-            if let Some(kept) = results.maps.get_mut(index) {
-                *kept = map;
+        for unsolved in unsolved {
+            self.with_solver(|solver| solver.finish(&unsolved, &mut results.answers));
+            if let Some(kept) = results.maps.get_mut(unsolved.index) {
+                *kept = unsolved.map;
             }
         }
         if self.job.text {

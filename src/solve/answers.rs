@@ -26,6 +26,13 @@ impl Value {
         self.0.try_into().ok()
     }
 
+    /// Its place in a list that begins with no route and goes on with the numbers; a bad grid
+    /// comes last.
+    #[inline]
+    pub fn rank(self) -> usize {
+        (self.0 + 1) as usize
+    }
+
     /// As judges print it, with -1 for no route; `None` for a bad grid.
     #[inline]
     pub fn signed(self) -> Option<i64> {
@@ -67,6 +74,11 @@ impl Answers {
     #[inline]
     pub fn route(&self, index: usize) -> &[u8] {
         &self.routes[self.span(index)]
+    }
+
+    pub(super) fn route_mut(&mut self, index: usize) -> &mut [u8] {
+        let span = self.span(index);
+        &mut self.routes[span]
     }
 
     /// Gives a grid the sizes that `append` adds.

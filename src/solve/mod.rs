@@ -9,5 +9,5 @@ mod solver;
 
 pub(crate) use answers::{Answers, Value};
 pub(crate) use count::Seams;
-pub(crate) use parts::{Part, Parts};
+pub(crate) use parts::{Part, Parts, Unsolved};
 pub(crate) use solver::Solver;

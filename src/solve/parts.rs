@@ -1,13 +1,22 @@
 //! A grid that arrives in parts, each reduced to less than its rows.
 
 use super::count::{Band, BandJoiner};
-use crate::grid::Grid;
+use crate::grid::{Grid, Map};
 
 pub(crate) enum Part {
     /// The deposits of some rows, and how they reach the edges.
     Band(Band),
     /// Rows of a narrow map as columns, which take a bit a cell and not a word a row.
     Transposed(Grid),
+}
+
+/// A large grid that waits for a thread.
+pub(crate) struct Unsolved {
+    /// Where its answer goes.
+    pub index: usize,
+    pub map: Map,
+    /// Whether the map's rows were the input's columns.
+    pub is_transposed: bool,
 }
 
 /// The parts of one grid so far, top first.

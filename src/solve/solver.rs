@@ -4,7 +4,7 @@ use fearless_simd::{Simd, dispatch};
 
 use super::answers::{Answers, Value};
 use super::count::{self, DepositCounter, Extremes, MIN_BAND_ROWS, Seams, SizeCount, TinySizes};
-use super::parts::{Part, Parts};
+use super::parts::{Part, Parts, Unsolved};
 use super::path::tiny::Routes;
 use super::path::{self, PathFinder};
 use crate::fast_paths::FastPath;
@@ -26,8 +26,8 @@ pub(crate) struct Solver {
     pub batch: TinyBatch,
     /// The start of each map in the batch.
     starts: Lanes,
-    /// The index of each submitted lane's answer.
-    slots: [usize; LANES],
+    /// The index of each submitted lane's answer, with room to spare.
+    slots: [usize; 2 * LANES],
     submitted: usize,
     tiny_sizes: TinySizes,
     tiny_routes: Routes,
@@ -76,7 +76,7 @@ impl Solver {
             finder: PathFinder::at_level(rules.connectivity, level),
             batch: TinyBatch::default(),
             starts: Lanes::default(),
-            slots: [0; LANES],
+            slots: [0; _],
             submitted: 0,
             tiny_sizes: TinySizes::default(),
             tiny_routes: Routes::default(),
@@ -106,9 +106,16 @@ impl Solver {
         answers
     }
 
-    /// Fills in the answer that was reserved at `index`. A tiny map must go through
-    /// [`Self::submit`] instead, or its route could differ with the chunks.
-    pub fn solve(&mut self, map: &Map, index: usize, answers: &mut Answers) {
+    /// Fills in an answer that was put off. A tiny map must go through [`Self::submit`] instead, or
+    /// its route could differ with the chunks.
+    pub fn finish(&mut self, unsolved: &Unsolved, answers: &mut Answers) {
+        self.solve(&unsolved.map, unsolved.index, answers);
+        if unsolved.is_transposed {
+            path::letters::transpose(answers.route_mut(unsolved.index));
+        }
+    }
+
+    fn solve(&mut self, map: &Map, index: usize, answers: &mut Answers) {
         answers.values[index] = match self.detail {
             Detail::None => self.value(map),
             Detail::Sizes => {
@@ -164,10 +171,13 @@ impl Solver {
 
     #[inline(always)]
     fn reserve_lanes(&mut self, answers: &mut Answers) {
-        let (slots, values) =
-            (&mut self.slots[self.submitted..self.batch.used], &mut answers.values);
-        slots.iter_mut().zip(values.len()..).for_each(|(slot, index)| *slot = index);
-        values.resize(values.len() + slots.len(), Value::of(0));
+        let (first, values) = (self.submitted, &mut answers.values);
+        let (slot, added) = (values.len(), self.batch.used - first);
+        // Copies of a fixed length need no call and no loop.
+        self.slots[first..][..LANES]
+            .copy_from_slice(&std::array::from_fn::<_, LANES, _>(|at| slot + at));
+        values.extend_from_slice(&[Value::of(0); LANES]);
+        values.truncate(slot + added);
         self.submitted = self.batch.used;
         if self.submitted == LANES {
             self.flush(answers);
@@ -188,7 +198,7 @@ impl Solver {
     fn solve_batch<S: Simd, const DIAGONAL: bool>(&mut self, simd: S, answers: &mut Answers) {
         let (slots, batch) = (&self.slots[..std::mem::take(&mut self.submitted)], &mut self.batch);
         FastPath::Lanes.count(slots.len());
-        let (rows, has_a_target) = batch.trim(self.problem == Problem::Path);
+        let (rows, has_a_target) = batch.trim(simd, self.problem == Problem::Path);
         self.has_met_a_target |= has_a_target;
         let (set, targets, starts) = (&batch.set, &batch.targets, &mut self.starts);
         if self.walls_block_the_start {
@@ -216,9 +226,14 @@ impl Solver {
         if self.problem == Problem::Path {
             *starts = Lanes::default();
         }
-        for (&slot, result) in slots.iter().zip(results) {
-            answers.values[slot] =
-                Value::of_steps((result != path::tiny::UNREACHED).then_some(result.into()));
+        let values = results.map(|result| {
+            Value::of_steps((result != path::tiny::UNREACHED).then_some(result.into()))
+        });
+        match slots {
+            &[first, .., last] if slots.len() == LANES && last - first == LANES - 1 => {
+                answers.values[first..][..LANES].copy_from_slice(&values);
+            }
+            _ => slots.iter().zip(values).for_each(|(&slot, value)| answers.values[slot] = value),
         }
         let lanes = slots.iter().copied().enumerate();
         match self.detail {
@@ -256,10 +271,7 @@ impl Solver {
             Problem::Count => {
                 self.counter.bands_with_sizes(rows, seams, |band| each(Part::Band(band)))
             }
-            // Which route is found would depend on how the map lies.
-            Problem::Path if self.detail == Detail::Route || !transpose::is_narrow(rows.cols()) => {
-                return false;
-            }
+            Problem::Path if !transpose::is_narrow(rows.cols()) => return false,
             Problem::Path if rows.rows() == 0 => {}
             Problem::Path => {
                 let mut columns = Grid::default();
@@ -270,21 +282,29 @@ impl Solver {
         true
     }
 
-    /// Takes all of a grid's parts, and fills in its answer at `index`, or else returns a map with
-    /// the same answer. Only the start and the targets of `marks` count.
+    /// Takes all of a grid's parts, and adds its answer, or else returns what is left to do. Only
+    /// the start and the targets of `marks` count.
     pub fn join(
-        &self,
+        &mut self,
         parts: &mut Parts,
         marks: &Map,
-        index: usize,
         answers: &mut Answers,
-    ) -> Option<Map> {
+    ) -> Option<Unsolved> {
         FastPath::Parts.count(1);
         if self.problem == Problem::Path {
             let mut map = Map::new(transpose::side_by_side(&std::mem::take(&mut parts.transposed)));
+            let (cols, rows) = (map.grid.rows(), map.grid.cols());
+            let is_searched_upright = TinyBatch::fits(rows, cols) || !transpose::pays(rows, cols);
+            if self.detail == Detail::Route && is_searched_upright {
+                // Which route is found depends on how the map lies, and must not on the chunks.
+                let grid = Grid::from_fn(rows, cols, |row, col| map.grid.get(col, row));
+                self.submit(&Map { grid, ..marks.clone() }, answers);
+                return None;
+            }
             map.mark_as_transposed(marks);
-            return Some(map);
+            return Some(Unsolved { index: answers.reserve(), map, is_transposed: true });
         }
+        let index = answers.reserve();
         answers.values[index] = match self.detail {
             Detail::Sizes => {
                 let counts = parts.bands.take_sizes();

@@ -8,19 +8,24 @@ use crate::grid::Record;
 use crate::problem::{Detail, Rules};
 use crate::solve::{Answers, Value};
 
-/// The numbers below 1000, each in the first of four bytes, and how many of them it takes.
-static SHORT_NUMBERS: [([u8; 4], u8); 1000] = {
-    let mut numbers = [([0; 4], 0); 1000];
+/// The lines of the numbers from -1 to 999, each in the first of four bytes, and how many of them
+/// it takes.
+static SHORT_LINES: [([u8; 4], u32); 1001] = {
+    let mut lines = [(*b"-1\n\0", 3); 1001];
     let mut number = 0;
     while number < 1000 {
         let digits = [(number / 100) as u8, (number / 10 % 10) as u8, (number % 10) as u8];
-        let line = u32::from_le_bytes([b'0' + digits[0], b'0' + digits[1], b'0' + digits[2], 0]);
-        let zeros = (number < 100) as u8 + (number < 10) as u8;
-        numbers[number] = ((line >> (8 * zeros)).to_le_bytes(), 3 - zeros);
+        let line =
+            u32::from_le_bytes([b'0' + digits[0], b'0' + digits[1], b'0' + digits[2], b'\n']);
+        let zeros = (number < 100) as u32 + (number < 10) as u32;
+        lines[number + 1] = ((line >> (8 * zeros)).to_le_bytes(), 4 - zeros);
         number += 1;
     }
-    numbers
+    lines
 };
+
+/// Lines that are put together before they are appended.
+const LINES_AT_ONCE: usize = 256;
 
 /// What JSON says of some grids beside their answers.
 #[derive(Clone, Copy, Default)]
@@ -59,25 +64,22 @@ pub(crate) fn render(rules: &Rules, answers: &Answers, provenance: Provenance) -
 
 /// Appends the answers without details.
 pub(crate) fn lines(values: &[Value], out: &mut Vec<u8>) {
-    let mut length = out.len();
-    out.resize(length + 4 * values.len(), 0);
-    for &value in values {
-        let short = value.number().and_then(|number| SHORT_NUMBERS.get(number as usize));
-        let short = if value == Value::NO_ROUTE { Some(&(*b"-1\0\0", 2)) } else { short };
-        if let Some((digits, used)) = short {
-            out[length..length + 4].copy_from_slice(digits);
-            length += usize::from(*used);
-        } else {
-            let mut digits = itoa::Buffer::new();
-            let text = spell(value, &mut digits);
-            out.resize(out.len() + text.len(), 0);
-            out[length..length + text.len()].copy_from_slice(text.as_bytes());
-            length += text.len();
+    let mut text = [0; 4 * LINES_AT_ONCE + 4];
+    out.reserve(3 * values.len());
+    for values in values.chunks(LINES_AT_ONCE) {
+        let mut length = 0;
+        for &value in values {
+            if let Some((line, used)) = SHORT_LINES.get(value.rank()) {
+                text[length % (4 * LINES_AT_ONCE)..][..4].copy_from_slice(line);
+                length += *used as usize;
+            } else {
+                out.extend_from_slice(&text[..std::mem::take(&mut length)]);
+                out.extend_from_slice(spell(value, &mut itoa::Buffer::new()).as_bytes());
+                out.push(b'\n');
+            }
         }
-        out[length] = b'\n';
-        length += 1;
+        out.extend_from_slice(&text[..length]);
     }
-    out.truncate(length);
 }
 
 fn lines_with_details(detail: Detail, answers: &Answers, out: &mut Vec<u8>) {
@@ -154,12 +156,12 @@ fn json_detail(detail: Detail, answers: &Answers, index: usize, out: &mut Vec<u8
 #[inline(always)]
 pub(super) fn number(prefix: &[u8], number: u64, out: &mut Vec<u8>) {
     out.extend_from_slice(prefix);
-    let Some((digits, used)) = SHORT_NUMBERS.get(number as usize) else {
+    let Some((digits, used)) = SHORT_LINES[1..].get(number as usize) else {
         return out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     };
     // A copy of fixed length needs no call.
     out.extend_from_slice(digits);
-    out.truncate(out.len() - 4 + usize::from(*used));
+    out.truncate(out.len() + *used as usize - 5);
 }
 
 fn string(prefix: &[u8], text: &str, out: &mut Vec<u8>) {

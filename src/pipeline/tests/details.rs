@@ -25,9 +25,10 @@ fn walk(map: &Map, mut letters: &[u8]) -> Option<((usize, usize), u64)> {
 
 #[test]
 fn details_are_right_and_do_not_depend_on_the_chunks() {
-    for seed in 0..400 {
+    for seed in 0..700 {
         let rng = &mut Rng::with_seed(seed);
-        let mut corpus = writing::corpus(rng);
+        let mut corpus =
+            if seed < 400 { writing::corpus(rng) } else { writing::slender_corpus(rng) };
         let rules = &mut corpus.rules;
         rules.connectivity = rng.choice(CONNECTIVITIES).unwrap();
         rules.style.detail = match rules.problem.facts().detail {

@@ -7,15 +7,15 @@ const CHUNK: usize = 64 << 10;
 
 /// The options; the header's pattern; what stands before and after a row, between cells, between
 /// rows and after a grid; the characters.
-const FORMS: [(&str, &str, [&str; 5], &str); 13] = [
+pub(super) const FORMS: [(&str, &str, [&str; 5], &str); 13] = [
     ("count", "R C\n", ["", "", "", "\n", "\n"], "*@"),
     ("count", "R C\r\n", ["", "", "", "\r\n", "\r\n"], "*@"),
     ("count header=cols-rows", "C R\n", ["", "", "", "\n", "\n"], "01"),
     ("count header=side", "R\n", ["", "", "", "\n", "\n"], "*@"),
     ("count filled=W", "R C\n", ["", "", "", "\n", "\n"], ".W"),
-    ("path", "R C\n", ["", "", " ", "\n", "\n"], "01"),
-    ("path", "[", ["[", "]", ",", ",", "]\n"], "01"),
-    ("path", "[", ["[", "]", ", ", ", ", "]\n"], "01"),
+    ("path", "R C\n", ["", "", " ", "\n", "\n"], "012"),
+    ("path", "[", ["[", "]", ",", ",", "]\n"], "012"),
+    ("path", "[", ["[", "]", ", ", ", ", "]\n"], "012"),
     ("count", "[", ["\"", "\"", "", ",", "]\n"], "*@"),
     ("count", "", ["", "", "", "\n", "\n\n"], "*@"),
     ("count", "", ["", "", ",", "\n", "\n\n"], "01"),
@@ -24,7 +24,21 @@ const FORMS: [(&str, &str, [&str; 5], &str); 13] = [
 ];
 
 /// The forms before this one have a reader for tiny grids.
-const WITH_TINY_READER: usize = 9;
+pub(super) const WITH_TINY_READER: usize = 9;
+
+/// A grid in one of the forms; `cell` picks each character by its index.
+pub(super) fn written(
+    form: usize,
+    [rows, cols]: [usize; 2],
+    mut cell: impl FnMut() -> usize,
+) -> String {
+    let (_, header, [before, after, separator, between, end], characters) = FORMS[form];
+    let mut cell = |_| &characters[cell() % characters.len()..][..1];
+    let mut row =
+        |_| [before, &(0..cols).map(&mut cell).collect::<Vec<_>>().join(separator), after].concat();
+    let header = header.replace('R', &rows.to_string()).replace('C', &cols.to_string());
+    [&header, &(0..rows).map(&mut row).collect::<Vec<_>>().join(between), end].concat()
+}
 
 /// Runs so many grids of one size in a form, and returns the chunks and what each path took.
 fn taken<const N: usize>(
@@ -32,15 +46,9 @@ fn taken<const N: usize>(
     [grids, rows, cols]: [usize; 3],
     paths: [FastPath; N],
 ) -> (usize, [usize; N]) {
-    let (options, header, [before, after, separator, between, end], characters) = FORMS[form];
     let rng = &mut Rng::with_seed(1);
-    let mut cell = |_| &characters[usize::from(rng.u8(..4) == 0)..][..1];
-    let mut row =
-        |_| [before, &(0..cols).map(&mut cell).collect::<Vec<_>>().join(separator), after].concat();
-    let header = header.replace('R', &rows.to_string()).replace('C', &cols.to_string());
-    let grid =
-        |_| [&header, &(0..rows).map(&mut row).collect::<Vec<_>>().join(between), end].concat();
-    let (text, rules) = ((0..grids).map(grid).collect::<String>(), rules(options));
+    let grid = |_| written(form, [rows, cols], || usize::from(rng.u8(..4) == 0));
+    let (text, rules) = ((0..grids).map(grid).collect::<String>(), rules(FORMS[form].0));
     // The counts are a thread's own, and other tests use the shared pools.
     ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
         let job = Job { chunk_size: Some(CHUNK), ..Job::new(&rules) };

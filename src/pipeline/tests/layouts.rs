@@ -99,6 +99,18 @@ fn a_grid_of_many_chunks_goes_through_in_bands() {
 }
 
 #[test]
+fn a_map_of_many_chunks_keeps_its_rows_as_its_storage_grows() {
+    let map = Map::new(crate::samples::noise(&mut Rng::with_seed(1), 120_000, 30, 50));
+    let text = format!("{:?}", map.grid).replace('@', "1").replace('*', "0");
+    let rules = rules("path");
+    for pool in POOLS.iter() {
+        let job = Job { maps: true, ..Job::new(&rules) };
+        let found = pool.install(|| outcome(&job, Input::reader(text.as_bytes())));
+        assert!(found.maps == std::slice::from_ref(&map));
+    }
+}
+
+#[test]
 fn a_transposed_map_keeps_its_marks_where_they_were_asked_for() {
     let mut text = "0000\n1110\n0000\n0111\n".repeat(100);
     text.replace_range(5..6, "2");

@@ -11,6 +11,7 @@ mod layouts;
 mod npy;
 mod one_byte;
 mod shards;
+mod tiny;
 mod writing;
 
 use std::io::{Read, Write};

@@ -11,6 +11,7 @@ mod learner;
 mod lexer;
 mod recovery;
 mod shortcut;
+mod tiny;
 
 use std::ops::Range;
 

@@ -9,10 +9,10 @@ use fearless_simd_macros::simd;
 use super::ArrayReader;
 use super::learner::GridGaps;
 use super::lexer::Mode;
+use super::tiny::fill;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::read::builder::MAX_COLS;
 use crate::read::vector::long::{CELLS_UNAIDED, take_cells};
-use crate::read::vector::tiny::{TinyReader, WINDOW};
 use crate::read::vector::{Gap, Layout, RowReader, Unusual, dispatch_stride};
 use crate::read::{Context, GridBuilder, Halt, Place, Sink, View};
 
@@ -153,8 +153,8 @@ fn take<S: Simd, const STRIDE: usize>(
                 let (gaps, view) =
                     ((layout, grid_gaps, ending), View { bytes: &bytes[..end], ..view });
                 (at, line) = match layout.has_targets() {
-                    true => fill::<S, STRIDE, true>(simd, gaps, view, batch, at, line),
-                    false => fill::<S, STRIDE, false>(simd, gaps, view, batch, at, line),
+                    true => fill::<S, STRIDE, true>(simd, gaps, view, batch, (at, line)),
+                    false => fill::<S, STRIDE, false>(simd, gaps, view, batch, (at, line)),
                 };
                 is_tiny = batch.used == LANES;
                 sink.take_tiny_grids();
@@ -190,39 +190,4 @@ fn take<S: Simd, const STRIDE: usize>(
     }
     (lists.at, lists.line, lists.new_characters) = (at, line, reader.new_characters);
     Ok(())
-}
-
-/// Puts the tiny grids from `at` on into the batch. Returns the offset and line after them.
-#[simd]
-fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
-    simd: S,
-    (layout, grid_gaps, ending): (&Layout, &GridGaps, &Gap),
-    View { bytes, offset }: View,
-    batch: &mut TinyBatch,
-    mut at: usize,
-    mut line: u64,
-) -> (usize, u64) {
-    let reader = TinyReader::<S, STRIDE, TARGETS>::new(simd, layout);
-    let (Some(reader), Some(lead), Some(ending)) = (reader, grid_gaps.lead.word(), ending.word())
-    else {
-        return (at, line);
-    };
-    for lane in batch.used..LANES {
-        let Some(bytes) = bytes[at..].first_chunk::<{ 8 + WINDOW }>() else { break };
-        let Some(cells) =
-            bytes[lead.length..].first_chunk().filter(|_| lead.difference(bytes) == 0)
-        else {
-            break;
-        };
-        let Some(cols) = reader.measure(cells) else { break };
-        let Some((rows, taken)) = reader.read(cells, None, cols, batch, lane) else { break };
-        if ending.difference(&cells[taken..]) != 0 {
-            break;
-        }
-        batch.admit(lane, rows, cols);
-        batch.places[lane] = (offset + at as u64 + grid_gaps.opening.0, line + grid_gaps.opening.1);
-        at += lead.length + taken + grid_gaps.close.len();
-        line += grid_gaps.lead.lines + layout.lines(rows, cols) + grid_gaps.close.lines;
-    }
-    (at, line)
 }

@@ -11,6 +11,7 @@ mod row;
 mod shortcut;
 mod templated;
 mod tiny;
+mod tiny_headers;
 
 use std::ops::Range;
 

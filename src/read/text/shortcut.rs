@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::TextReader;
-use super::tiny::{Rest, fill};
+use super::tiny::fill;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::problem::Header;
 use crate::read::builder::{GridBuilder, MAX_COLS, Separation};
@@ -150,16 +150,11 @@ fn take<S: Simd, const STRIDE: usize>(
                 && !lines.has_a_template
                 && max_cells >= (LANES * LANES) as u64;
             while is_tiny && let Some(batch) = sink.tiny_batch() {
-                let rest = Rest {
-                    layout,
-                    lead: header_to_cells,
-                    header,
-                    bytes: &bytes[..end],
-                    offset: view.offset,
-                };
+                let known = (layout, header, header_to_cells);
+                let view = View { bytes: &bytes[..end], ..view };
                 (at, line) = match layout.has_targets() {
-                    true => fill::<S, STRIDE, true>(simd, &rest, batch, at, line),
-                    false => fill::<S, STRIDE, false>(simd, &rest, batch, at, line),
+                    true => fill::<S, STRIDE, true>(simd, known, view, batch, (at, line)),
+                    false => fill::<S, STRIDE, false>(simd, known, view, batch, (at, line)),
                 };
                 is_tiny = batch.used == LANES;
                 sink.take_tiny_grids();

@@ -8,7 +8,7 @@ use super::layout::Layout;
 use crate::sys::prefetch::prefetch;
 
 /// How far ahead to ask for bytes. The processor's own guessing stops at each page's end.
-pub(super) const PREFETCH_DISTANCE: usize = 4096;
+pub(in crate::read) const PREFETCH_DISTANCE: usize = 4096;
 
 /// Cells in a block, and bytes in a vector.
 pub(super) const BLOCK: usize = 32;
@@ -122,7 +122,7 @@ impl<S: Simd, const STRIDE: usize> BlockScanner<S, STRIDE> {
 
     /// Any stride: each half of the vector shuffles its 16 cells out of `stride` loads.
     #[inline(always)]
-    pub fn gather(&self, layout: &Layout, bytes: &[u8], separators: usize) -> (u8x32<S>, bool) {
+    fn gather(&self, layout: &Layout, bytes: &[u8], separators: usize) -> (u8x32<S>, bool) {
         let (simd, stride) = (self.simd, self.stride());
         let bytes = &bytes[..BLOCK * stride];
         let (pattern, shuffles) = (&layout.pattern[..stride], &layout.shuffles[..stride]);

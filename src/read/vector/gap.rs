@@ -90,6 +90,14 @@ pub(in crate::read) struct Word {
 }
 
 impl Word {
+    pub const EMPTY: Self = Self { head: 0, mask: 0, length: 0 };
+
+    /// The first in the lowest place.
+    #[inline(always)]
+    pub fn bytes(self) -> u64 {
+        self.head
+    }
+
     #[inline(always)]
     pub fn followed_by(self, next: Self) -> Option<Self> {
         let (length, shift) = (self.length + next.length, 8 * self.length as u32);

@@ -14,11 +14,14 @@
 
 mod block;
 mod gap;
+pub(super) mod grid_ends;
 mod layout;
 pub(super) mod long;
 mod narrow;
+pub(super) mod stencil;
 pub(super) mod tiny;
 
+pub(super) use block::PREFETCH_DISTANCE;
 use block::{BLOCK, BlockScanner};
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u8x32};

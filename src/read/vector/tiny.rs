@@ -1,146 +1,167 @@
 //! Reading tiny grids straight into a [`TinyBatch`].
 //!
-//! For a grid of a few dozen bytes, opening and closing a builder costs more than its cells do. Here
-//! a row is one comparison a character and two stores. What the rows' checks find is gathered in a
-//! vector and looked at once a grid; a grid that fails is left to the usual way.
+//! For a grid of a few dozen bytes, opening and closing a builder costs more than its cells do, and
+//! a loop over its rows ends in a mispredicted branch. So a batch is read in two passes. The first
+//! only hops from grid to grid, since each hop waits for the one before. The second checks all
+//! their rows against a [`Stencil`]. The first grid that fails is left to the usual way.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, u8x16, u8x32};
+use fearless_simd::{Simd, u8x64};
 
-use super::block::{BlockScanner, PREFETCH_DISTANCE};
 use super::gap::Word;
 use super::layout::Layout;
+use super::stencil::{self, Rows, Stencil};
 use crate::grid::tiny_batch::{LANES, TinyBatch};
-use crate::sys::prefetch::prefetch;
+use crate::read::View;
 
-/// Bytes looked at from a row's start; enough for 16 cells at the longest stride taken here.
-const ROW_WINDOW: usize = 128;
+/// Bytes looked at before a grid's first cell.
+pub(in crate::read) const BEHIND: usize = 16;
 
-/// Bytes looked at from a grid's first cell. Every offset is masked to stay within them.
-pub(in crate::read) const WINDOW: usize = 1024 + ROW_WINDOW;
+/// Bytes looked at in all. Every offset is masked to stay within them.
+const WINDOW: usize = BEHIND + stencil::WINDOW + 16;
+
+/// 2^16 over each pitch, rounded up. A division would take as long as the rest of an outline.
+const RECIPROCALS: [u32; 64] = {
+    let (mut reciprocals, mut pitch) = ([0; 64], 1);
+    while pitch < 64 {
+        reciprocals[pitch] = (1u32 << 16).div_ceil(pitch as u32);
+        pitch += 1;
+    }
+    reciprocals
+};
+
+/// The bytes around a grid's first cell, unless it lies too near either end.
+#[inline(always)]
+pub(in crate::read) fn window(bytes: &[u8], first_cell: usize) -> Option<&[u8; WINDOW]> {
+    bytes.get(first_cell.wrapping_sub(BEHIND)..)?.first_chunk()
+}
+
+/// The bytes from a row's first cell to the next row's.
+#[inline(always)]
+pub(in crate::read) fn pitch(cols: usize, stride: usize, between: usize) -> usize {
+    (cols - 1) * stride + 1 + between
+}
+
+/// A grid as the first pass finds it, with all checked but its cells and the gaps between them.
+pub(in crate::read) struct Outline {
+    pub first_cell: usize,
+    pub rows: usize,
+    pub cols: usize,
+    /// The offset after it.
+    pub end: usize,
+    pub lines: u64,
+}
 
 /// `TARGETS` is whether the layout has a character for them.
-pub(in crate::read) struct TinyReader<'a, S: Simd, const STRIDE: usize, const TARGETS: bool> {
-    scanner: BlockScanner<S, STRIDE>,
-    layout: &'a Layout,
-    /// The clear, set and target character.
-    characters: [u8x16<S>; 3],
+pub(in crate::read) struct TinyReader<S: Simd, const STRIDE: usize, const TARGETS: bool> {
+    with_gap: Stencil<S, STRIDE, TARGETS>,
+    /// For rows so wide that the gap pushes their last cells out of the other one.
+    without_gap: Stencil<S, STRIDE, TARGETS>,
     between: Word,
     close: Word,
+    /// The byte that ends the search for a row's end, and how far into the close it lies.
+    stop: (u8x64<S>, usize),
 }
 
-/// One grid's checks so far.
-struct Checks<S: Simd> {
-    cells: fearless_simd::mask8x16<S>,
-    separators: fearless_simd::mask8x32<S>,
-    is_regular: bool,
-}
-
-impl<'a, S: Simd, const STRIDE: usize, const TARGETS: bool> TinyReader<'a, S, STRIDE, TARGETS> {
+impl<S: Simd, const STRIDE: usize, const TARGETS: bool> TinyReader<S, STRIDE, TARGETS> {
     /// `None` if the layout's gaps are too long, or something is not known.
     #[inline(always)]
-    pub fn new(simd: S, layout: &'a Layout) -> Option<Self> {
-        if STRIDE == 0 || !layout.separator.is_known() {
+    pub fn new(simd: S, layout: &Layout) -> Option<Self> {
+        if STRIDE == 0 || layout.separator.lines > 0 {
             return None;
         }
         let (clear, set) = (layout.usual.0, layout.usual.1?);
-        let target = if TARGETS { layout.usual_target? } else { clear };
+        let characters = [clear, set, if TARGETS { layout.usual_target? } else { clear }];
+        let (between, separator) = (layout.between.word()?, layout.separator.word()?);
         Some(Self {
-            scanner: BlockScanner::new(simd, layout),
-            layout,
-            characters: [
-                u8x16::splat(simd, clear),
-                u8x16::splat(simd, set),
-                u8x16::splat(simd, target),
-            ],
-            between: layout.between.word()?,
+            with_gap: Stencil::new(simd, between, separator, characters),
+            without_gap: Stencil::new(simd, Word::EMPTY, separator, characters),
+            between,
             close: layout.close.word()?,
+            stop: (u8x64::splat(simd, layout.stop.0[0]), layout.stop.1),
         })
     }
 
-    /// The width of the row that `bytes` begin with, if it is regular and fits a lane.
+    /// Fills the batch with the grids that `find` outlines from `at` on, and returns the offset and
+    /// line after them. `find` is given an offset, and how many grids are still wanted. A grid's
+    /// place lies `opening` bytes and lines beyond where it is found.
+    #[inline(always)]
+    pub fn fill(
+        &self,
+        View { bytes, offset }: View,
+        (mut at, mut line): (usize, u64),
+        opening: (u64, u64),
+        batch: &mut TinyBatch,
+        mut find: impl FnMut(usize, usize) -> Option<Outline>,
+    ) -> (usize, u64) {
+        let (simd, offset) = (self.stop.0.simd, offset + opening.0);
+        let (mut grids, first_lane) = ([Rows::default(); LANES], batch.used);
+        loop {
+            let (mut lanes, mut widest) = (batch.used..batch.used, 0);
+            let goal = LANES.min(batch.used + LANES - batch.backoff);
+            while lanes.end < goal
+                && let Some(Outline { first_cell, rows, cols, end, lines }) =
+                    find(at, goal - lanes.end)
+            {
+                grids[lanes.end] =
+                    Rows { first_cell, pitch: pitch(cols, STRIDE, self.between.length) };
+                batch.set_size(lanes.end, rows, cols);
+                batch.places[lanes.end] = (offset + at as u64, line + opening.1);
+                (at, line, lanes.end, widest) =
+                    (end, line + lines, lanes.end + 1, widest.max(cols));
+            }
+            let mut wrong = 0;
+            if !lanes.is_empty() {
+                wrong = self.with_gap.read(simd, bytes, &grids, lanes.clone(), batch);
+            }
+            if self.with_gap.gap_units() + widest > LANES {
+                wrong |= self.without_gap.read(simd, bytes, &grids, lanes.clone(), batch);
+            }
+            batch.used = lanes.end.min(wrong.trailing_zeros() as usize);
+            if batch.used < goal {
+                // Where other grids are common, the work on those after them would add up.
+                batch.backoff = LANES.saturating_sub(2 * (batch.used - first_lane + 1));
+            } else {
+                batch.backoff = batch.backoff.saturating_sub(lanes.len());
+            }
+            if wrong != 0 {
+                let (place, line) = batch.places[batch.used];
+                return ((place - offset) as usize, line - opening.1);
+            }
+            if batch.used < goal || goal == LANES {
+                return (at, line);
+            }
+        }
+    }
+
+    /// The width of the grid's first row, if it is regular and fits a lane.
     #[inline(always)]
     pub fn measure(&self, bytes: &[u8; WINDOW]) -> Option<usize> {
-        let (stops, stop_in_close) = self.layout.stop;
-        let find = |at: usize| {
-            u8x32::from_slice(self.scanner.simd, &bytes[at..at + 32]).simd_eq(stops[0]).to_bitmask()
-        };
-        let found = find(0) | find(32) << 32;
+        let (stop, stop_in_close) = self.stop;
+        let found = u8x64::from_slice(stop.simd, &bytes[BEHIND..][..64]).simd_eq(stop).to_bitmask();
         let last = (found.trailing_zeros() as usize).wrapping_sub(stop_in_close + 1);
         (last < LANES * STRIDE).then(|| last / STRIDE + 1)
     }
 
-    /// The bytes from a grid's first cell to the end of its last row's close.
+    /// The bytes between two rows, and after the last.
     #[inline(always)]
-    pub fn length(&self, rows: usize, cols: usize) -> usize {
-        let pitch = (cols - 1) * STRIDE + 1 + self.between.length;
-        rows * pitch + self.close.length - self.between.length
+    pub fn gaps(&self) -> (usize, usize) {
+        (self.between.length, self.close.length)
     }
 
-    /// Writes a grid of `cols` columns into a lane: `rows` rows, or if that is `None`, as many as
-    /// follow each other. Returns their number and the offset after the last one's close.
+    /// The rows that a grid of this length has, if they are whole and fit a lane.
     #[inline(always)]
-    pub fn read(
-        &self,
-        bytes: &[u8; WINDOW],
-        rows: Option<usize>,
-        cols: usize,
-        batch: &mut TinyBatch,
-        lane: usize,
-    ) -> Option<(usize, usize)> {
-        let simd = self.scanner.simd;
-        prefetch(bytes, PREFETCH_DISTANCE);
-        let span = (cols - 1) % LANES * STRIDE + 1;
-        let pitch = span + self.between.length;
-        let mut checks = Checks {
-            cells: SimdMask::splat(simd, true),
-            separators: SimdMask::splat(simd, true),
-            is_regular: true,
-        };
-        let (mut row, mut at, mut wrong_gaps) = (0, 0, 0);
-        let after_cells = loop {
-            let window = &bytes[at % 1024..][..ROW_WINDOW];
-            let cells = self.cells(window, cols, &mut checks);
-            let [clear, set, target] = [
-                cells.simd_eq(self.characters[0]),
-                cells.simd_eq(self.characters[1]),
-                cells.simd_eq(self.characters[2]),
-            ];
-            checks.cells &= if TARGETS { clear | set | target } else { clear | set };
-            let targets = if TARGETS { target.to_bitmask() as u16 } else { 0 };
-            batch.write(lane, row, set.to_bitmask() as u16, targets);
-            row += 1;
-            let difference = self.between.difference(&window[span..]);
-            if rows.map_or(difference != 0 || row == LANES, |rows| row == rows) {
-                break &window[span..];
-            }
-            wrong_gaps |= difference;
-            at += pitch;
-        };
-        let wrong_cells = !checks.cells.to_bitmask() & ((1 << cols) - 1);
-        let separators = if STRIDE == 2 { 0xaaaa_aaaa & ((1 << span) - 1) } else { 0 };
-        let wrong_separators = !checks.separators.to_bitmask() & separators;
-        let wrong =
-            wrong_gaps | wrong_cells | wrong_separators | self.close.difference(after_cells);
-        (wrong == 0 && checks.is_regular).then_some((row, at + span + self.close.length))
+    pub fn rows_in(&self, length: usize, cols: usize) -> Option<usize> {
+        let span = length.wrapping_add(self.between.length).wrapping_sub(self.close.length);
+        let pitch = pitch(cols, STRIDE, self.between.length);
+        let rows = span.wrapping_mul(RECIPROCALS[pitch % RECIPROCALS.len()] as usize) >> 16;
+        ((1..=LANES).contains(&rows) && rows * pitch == span).then_some(rows)
     }
 
+    /// 0 if a grid of this length ends in a row's close.
     #[inline(always)]
-    fn cells(&self, row: &[u8], cols: usize, checks: &mut Checks<S>) -> u8x16<S> {
-        let simd = self.scanner.simd;
-        match STRIDE {
-            1 => u8x16::from_slice(simd, &row[..16]),
-            2 => {
-                let bytes = u8x32::from_slice(simd, &row[..32]);
-                checks.separators &= bytes.simd_eq(self.scanner.separator);
-                let (low, high) = bytes.split();
-                low.unzip_low(high)
-            }
-            _ => {
-                let (cells, is_regular) = self.scanner.gather(self.layout, row, cols - 1);
-                checks.is_regular &= is_regular;
-                cells.split().0
-            }
-        }
+    pub fn wrong_close(&self, bytes: &[u8; WINDOW], length: usize) -> u64 {
+        self.close
+            .difference(&bytes[BEHIND - self.close.length % BEHIND + length % stencil::WINDOW..])
     }
 }

@@ -160,7 +160,7 @@ fn each_lane_has_its_grid_s_count_and_sizes() {
         for grid in &grids {
             batch.add(grid);
         }
-        let (rows, _) = batch.trim(false);
+        let (rows, _) = dispatch!(Level::new(), simd => batch.trim(simd, false));
         for connectivity in CONNECTIVITIES {
             for level in simd::levels() {
                 let counter = DepositCounter::at_level(connectivity, level);

@@ -1,7 +1,10 @@
 //! The cells that a start reaches, in order of distance: by the [wavefront](super::wavefront) for
 //! as long as that pays, and from there by the [queue](super::queue).
 
-use super::letters::walk_back;
+use fearless_simd::{Simd, dispatch};
+use fearless_simd_macros::simd;
+
+use super::letters::{Remainders, walk_back};
 use super::planes::{Planes, is_set};
 use super::queue::{Queue, ReachedCells};
 use super::wavefront::Wavefront;
@@ -84,26 +87,31 @@ impl BreadthFirst {
         // A plane for each remainder of the steps modulo 3.
         let (planes, stride) = (planes.cleared(&map.grid, 3), map.grid.stride());
         let (length, pitch) = (planes.len() / 3, 64 * stride);
-        let first_word = |remainder: usize| remainder * length + stride;
-        planes[first_word(0) + map.start.0 * stride + map.start.1 / 64] = 1 << (map.start.1 % 64);
+        let (planes, level) = (&mut planes[stride..], self.level);
+        planes[map.start.0 * stride + map.start.1 / 64] = 1 << (map.start.1 % 64);
         let (end, steps) = self.explore(&map.grid, map.start, |reached| {
-            match reached {
-                Reached::Front { steps, first, words } => {
-                    let plane = &mut planes[first_word((steps % 3) as usize) + first..];
-                    plane.iter_mut().zip(words).for_each(|(kept, word)| *kept |= word);
-                }
-                Reached::Cells(cells) => cells.iter().for_each(|(bit, steps)| {
-                    planes[first_word((steps % 3) as usize) + bit / 64] |= 1 << (bit % 64);
-                }),
-            }
+            dispatch!(level, simd => keep(simd, reached, planes, length));
             first_target(map, reached)
         })?;
-        let has_remainder = |(row, col): Position, remainder: usize| {
-            let bit = row.wrapping_mul(pitch).wrapping_add(col);
-            is_set(planes, bit.wrapping_add(64 * first_word(remainder)))
-        };
-        walk_back((end / pitch, end % pitch), steps, self.connectivity, has_remainder, letters);
+        let planes = Remainders { words: planes, plane_bits: 64 * length, pitch };
+        walk_back(planes, end, steps, self.connectivity, letters);
         Some(steps)
+    }
+}
+
+/// Sets each cell in the plane of its steps' remainder. The planes lie `length` words apart.
+#[simd]
+fn keep<S: Simd>(_: S, reached: Reached, planes: &mut [u64], length: usize) {
+    match reached {
+        Reached::Front { steps, first, words } => {
+            let plane = &mut planes[(steps % 3) as usize * length + first..];
+            plane.iter_mut().zip(words).for_each(|(kept, word)| *kept |= word);
+        }
+        Reached::Cells(cells) => {
+            for (bit, steps) in cells.iter() {
+                planes[(steps % 3) as usize * length + bit / 64] |= 1 << (bit % 64);
+            }
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A route as letters: `UDLR`, and a diagonal step as two in lower case, the vertical one first.
 
+use super::planes::is_set;
 use crate::grid::{Connectivity, Position};
 
 /// Where a step may have come from, as (rows down, columns right), with its letters. The straight
@@ -15,48 +16,59 @@ pub(super) const WAYS_BACK: [((isize, isize), [u8; 2]); 8] = [
     ((-1, -1), *b"dr"),
 ];
 
-/// Appends a route of `steps` steps to `end`, found backwards.
-///
-/// Neighbours' distances from the start differ by at most one, so their remainders modulo 3 show
-/// the way. `has_remainder(cell, remainder)` is also asked about cells just outside the map, whose
-/// coordinates wrap around.
-#[inline(always)]
+/// A plane of cells for each remainder of their distance modulo 3. Neighbours' distances differ by
+/// at most one, so that shows the way back. Clear rows lie between the planes.
+pub(super) struct Remainders<'a> {
+    pub words: &'a [u64],
+    /// The bits from plane to plane, and from row to row.
+    pub plane_bits: usize,
+    pub pitch: usize,
+}
+
+/// Appends a route of `steps` steps to the cell with the bit `end`, found backwards.
 pub(super) fn walk_back(
-    mut end: Position,
+    Remainders { words, plane_bits, pitch }: Remainders,
+    mut end: usize,
     steps: u64,
     connectivity: Connectivity,
-    has_remainder: impl Fn(Position, usize) -> bool,
     letters: &mut Vec<u8>,
 ) {
-    let (first, mut remainder) = (letters.len(), (steps % 3) as usize);
-    let mut way = 0;
+    let offsets = WAYS_BACK.map(|((down, right), _)| (down * pitch as isize + right) as usize);
+    let (first, mut plane) = (letters.len(), (steps % 3) as usize * plane_bits);
+    let most_letters = if connectivity == Connectivity::Eight { 2 * steps } else { steps };
+    letters.resize(first + most_letters as usize + 1, 0);
+    let (backwards, mut length) = (&mut letters[first..], 0);
+    // No step leads from a cell to itself, so the first is searched for.
+    let (mut offset, mut names, mut width) = (0, [0; 2], 0);
     for _ in 0..steps {
-        remainder = [2, 0, 1][remainder];
-        let before = |way: usize| {
-            let (down, right) = WAYS_BACK[way].0;
-            (end.0.wrapping_add_signed(down), end.1.wrapping_add_signed(right))
-        };
-        let bit = |way: usize| u32::from(has_remainder(before(way), remainder)) << way;
-        if bit(way) == 0 {
+        plane = plane.checked_sub(plane_bits).unwrap_or(2 * plane_bits);
+        let leads_back = |offset: usize| is_set(words, (plane + end).wrapping_add(offset));
+        if !leads_back(offset) {
+            let bit = |way: usize| u32::from(leads_back(offsets[way])) << way;
             let mut ways = bit(0) | bit(1) | bit(2) | bit(3);
             if connectivity == Connectivity::Eight {
                 ways |= bit(4) | bit(5) | bit(6) | bit(7);
             }
-            way = ways.trailing_zeros() as usize;
+            let way = ways.trailing_zeros() as usize;
+            let [one, other] = WAYS_BACK[way].1;
+            (offset, width) = (offsets[way], 1 + way / 4);
+            names = if way < 4 { [one, other] } else { [other, one] };
         }
-        let [one, other] = WAYS_BACK[way].1;
-        letters.extend_from_slice(&if way < 4 { [one, other] } else { [other, one] });
-        letters.truncate(letters.len() - usize::from(way < 4));
-        end = before(way);
+        backwards[length..length + 2].copy_from_slice(&names);
+        (end, length) = (end.wrapping_add(offset), length + width);
     }
+    letters.truncate(first + length);
     letters[first..].reverse();
 }
 
 /// Makes a route through a transposed map one through the upright map.
-pub(super) fn transpose(letters: &mut [u8]) {
+pub(in crate::solve) fn transpose(letters: &mut [u8]) {
     for letter in letters.iter_mut() {
         *letter ^=
             if matches!(*letter, b'U' | b'L' | b'u' | b'l') { b'U' ^ b'L' } else { b'D' ^ b'R' };
+    }
+    if !letters.iter().fold(false, |any, letter| any | letter.is_ascii_lowercase()) {
+        return;
     }
     let mut halves = letters.iter_mut().filter(|letter| letter.is_ascii_lowercase());
     while let (Some(horizontal), Some(vertical)) = (halves.next(), halves.next()) {

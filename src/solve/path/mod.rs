@@ -5,10 +5,11 @@
 //! and several targets. Tiny maps go through [`tiny`] or [`tiny_detours`] sixteen at a time, and
 //! narrow ones are [transposed](mod@transpose). [`mod@reference`] is what they must all agree with.
 
+mod backoff;
 pub(crate) mod breadth_first;
 mod corridors;
 pub(crate) mod detours;
-mod letters;
+pub(super) mod letters;
 mod moves;
 mod planes;
 mod pocket;
@@ -20,6 +21,7 @@ pub(crate) mod tiny;
 mod tiny_detours;
 mod wavefront;
 
+use backoff::Backoff;
 use breadth_first::BreadthFirst;
 use corridors::Corridors;
 use detours::SearchEnd;
@@ -44,6 +46,7 @@ pub struct PathFinder {
     connectivity: Connectivity,
     level: Level,
     planes: Planes,
+    backoff: Backoff,
     corridors: Corridors,
     breadth_first: BreadthFirst,
     transposed: Map,
@@ -60,9 +63,19 @@ impl PathFinder {
     }
 
     pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
-        let (planes, corridors, transposed, letters, cells) = Default::default();
+        let (planes, backoff, corridors, transposed, letters, cells) = Default::default();
         let breadth_first = BreadthFirst::new(connectivity, level);
-        Self { connectivity, level, planes, corridors, breadth_first, transposed, letters, cells }
+        Self {
+            connectivity,
+            level,
+            planes,
+            backoff,
+            corridors,
+            breadth_first,
+            transposed,
+            letters,
+            cells,
+        }
     }
 
     /// The length of a shortest route; `None` if there is no route, or no target.
@@ -121,11 +134,20 @@ impl PathFinder {
     fn search_as_it_lies(&mut self, map: &Map, mut letters: Option<&mut Vec<u8>>) -> Option<u64> {
         let (walls, start) = (&map.grid, map.start);
         if let (Connectivity::Four, Some(target)) = (self.connectivity, map.targets.only()) {
-            let (planes, route) = (&mut self.planes, letters.as_deref_mut());
-            match detours::search(self.level, walls, start, target, planes, route) {
+            let is_suited = Corridors::suits(walls, start, target);
+            // Another search would find another route, and a route depends on its map alone.
+            let end = if is_suited && letters.is_none() && self.backoff.skips() {
+                SearchEnd::GivenUp
+            } else {
+                let (planes, route) = (&mut self.planes, letters.as_deref_mut());
+                let end = detours::search(self.level, walls, start, target, planes, route);
+                self.backoff.note(matches!(end, SearchEnd::GivenUp));
+                end
+            };
+            match end {
                 SearchEnd::Found(steps) => return Some(steps),
                 SearchEnd::NoRoute => return None,
-                SearchEnd::GivenUp if Corridors::suits(walls, start, target) => {
+                SearchEnd::GivenUp if is_suited => {
                     self.planes.free_if_large();
                     return self.corridors.search(self.level, walls, start, target, letters);
                 }
