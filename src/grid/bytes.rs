@@ -10,7 +10,7 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch, u8x64};
+use fearless_simd::{Simd, dispatch, u8x16, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::bits::{Grid, Position, ones};
@@ -25,6 +25,9 @@ pub(crate) enum ByteClass {
 
 /// The class of each byte; the last entry is for all from 15 on.
 pub(crate) type ByteClasses = [ByteClass; 16];
+
+/// Narrow rows are stored a block at a time, which may end this far past the last.
+const SPARE_WORDS: usize = 64 + 8;
 
 impl Grid {
     /// A grid from its cells, row after row, where any byte but 0 is set. `None` unless there are
@@ -56,8 +59,11 @@ impl Grid {
         others: &mut Vec<Position>,
     ) {
         let (cols, words) = (self.cols(), rows * self.stride());
-        let out = &mut self.room(words)[..words];
-        dispatch!(level, simd => pack(simd, bytes, cols, classes, out, others));
+        let out = self.room(words + SPARE_WORDS);
+        dispatch!(level, simd => match cols {
+            1..=32 => pack_narrow(simd, bytes, cols, classes, out, rows, others),
+            _ => pack(simd, bytes, cols, classes, &mut out[..words], others),
+        });
         self.admit(rows);
     }
 }
@@ -71,24 +77,60 @@ fn pack<S: Simd>(
     out: &mut [u64],
     others: &mut Vec<Position>,
 ) {
-    let table = u8x64::load_array(simd, std::array::from_fn(|at| classes[at % 16] as u8));
-    let (stride, last_mask) = (cols / 64 + 1, (1 << (cols % 64)) - 1);
+    let (table, stride, last_mask) = (table(simd, classes), cols / 64 + 1, (1 << (cols % 64)) - 1);
     for (row, out) in out.chunks_exact_mut(stride).enumerate() {
         for (word, out) in out.iter_mut().enumerate() {
-            let rest = &bytes[row * cols + 64 * word..];
-            let block = match rest.first_chunk() {
-                Some(block) => u8x64::load_array_ref(simd, block),
-                None => u8x64::load_array(simd, padded(rest)),
-            };
-            let found = table.swizzle_dyn_within_blocks(block.min(u8x64::splat(simd, 15)));
+            let (set, other) = classify(table, &bytes[row * cols + 64 * word..]);
             let mask = if word + 1 < stride { u64::MAX } else { last_mask };
-            *out = found.simd_eq(ByteClass::Set as u8).to_bitmask() & mask;
-            let other = found.simd_eq(ByteClass::Other as u8).to_bitmask() & mask;
-            if other != 0 {
-                note(others, (row, 64 * word), other);
+            *out = set & mask;
+            if other & mask != 0 {
+                note(others, (row, 64 * word), usize::MAX, other & mask);
             }
         }
     }
+}
+
+/// As many rows at once as 64 bytes hold; each is shifted out of their one word.
+#[simd]
+fn pack_narrow<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    cols: usize,
+    classes: &ByteClasses,
+    out: &mut [u64],
+    rows: usize,
+    others: &mut Vec<Position>,
+) {
+    let (table, at_once) = (table(simd, classes), 64 / cols);
+    let shifts = u64x8::from_fn(simd, |lane| (lane * cols % 64) as u64);
+    for first in (0..rows).step_by(at_once) {
+        let (mut set, other) = classify(table, &bytes[first * cols..]);
+        for out in out[first..][..at_once.next_multiple_of(8)].as_chunks_mut().0 {
+            ((u64x8::splat(simd, set) >> shifts) & ((1 << cols) - 1)).store_array(out);
+            set = set.wrapping_shr(8 * cols as u32);
+        }
+        let other = other & u64::MAX >> (64 - at_once.min(rows - first) * cols);
+        if other != 0 {
+            note(others, (first, 0), cols, other);
+        }
+    }
+}
+
+#[inline(always)]
+fn table<S: Simd>(simd: S, classes: &ByteClasses) -> u8x64<S> {
+    u8x64::block_splat(u8x16::load_array(simd, classes.map(|class| class as u8)))
+}
+
+/// The set and the other cells among the first 64 bytes.
+#[inline(always)]
+fn classify<S: Simd>(table: u8x64<S>, bytes: &[u8]) -> (u64, u64) {
+    let block = match bytes.first_chunk() {
+        Some(block) => u8x64::load_array_ref(table.simd, block),
+        None => u8x64::load_array(table.simd, padded(bytes)),
+    };
+    let found = table.swizzle_dyn_within_blocks(block.min(u8x64::splat(table.simd, 15)));
+    let (set, other) = (found.simd_eq(ByteClass::Set as u8), found.simd_eq(ByteClass::Other as u8));
+    (set.to_bitmask(), other.to_bitmask())
 }
 
 #[cold]
@@ -98,9 +140,10 @@ fn padded(bytes: &[u8]) -> [u8; 64] {
     block
 }
 
+/// `cells` go on in the next row after every `cols` of them.
 #[cold]
-fn note(others: &mut Vec<Position>, (row, first): Position, cells: u64) {
-    others.extend(ones(cells).map(|bit| (row, first + bit)));
+fn note(others: &mut Vec<Position>, (row, first): Position, cols: usize, cells: u64) {
+    others.extend(ones(cells).map(|bit| (row + bit / cols, first + bit % cols)));
 }
 
 #[cfg(test)]
@@ -111,8 +154,9 @@ mod tests {
     #[test]
     fn packing_agrees_with_a_lookup_for_each_cell() {
         let rng = &mut fastrand::Rng::with_seed(1);
-        for level in simd::levels().into_iter().cycle().take(400) {
-            let (rows, cols) = (rng.usize(..6), rng.usize(..200));
+        for level in simd::levels().into_iter().cycle().take(2000) {
+            let (rows, cols) = if rng.bool() { (6, 200) } else { (150, 35) };
+            let (rows, cols) = (rng.usize(..rows), rng.usize(..cols));
             let classes = [(); 16]
                 .map(|()| [ByteClass::Clear, ByteClass::Set, ByteClass::Other][rng.usize(..3)]);
             let length = rows * cols + rng.usize(..70);

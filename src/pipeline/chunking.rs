@@ -12,6 +12,8 @@ pub(super) const WINDOW_BYTES: usize = 16 << 20;
 const WINDOW_WORDS: usize = 1 << 19;
 /// A grid that has come this far is likely to fill the next chunks too.
 const TALL_ROWS: usize = 256;
+/// More rows of a narrow grid would leave the cache, and take fresh pages.
+const ROWS_A_CHUNK: usize = 1 << 14;
 const CHUNKS_A_THREAD: usize = 4;
 const CHUNK_SIZES: Range<usize> = 64 << 10..2 << 20;
 
@@ -37,7 +39,7 @@ pub(super) fn chunk_size(job: &Job, builder: &GridBuilder, bytes_a_grid: usize) 
     let words = WINDOW_WORDS / most_in_flight();
     size = size.min(bytes_a_grid.saturating_mul(words));
     if builder.rows() > TALL_ROWS {
-        size = size.min((builder.cols() + 1).saturating_mul(words));
+        size = size.min((builder.cols() + 1).saturating_mul(words.min(ROWS_A_CHUNK)));
     }
     (size / job.expansion()).max(CHUNK_SIZES.start)
 }

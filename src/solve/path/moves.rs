@@ -12,7 +12,7 @@
 //! ```
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, dispatch, i8x32, u8x32, u64x4};
+use fearless_simd::{Simd, dispatch, i8x64, u8x32, u8x64, u64x4};
 use fearless_simd_macros::simd;
 
 use crate::grid::{Grid, Position};
@@ -29,8 +29,9 @@ pub(super) const OPPOSITE: [usize; 8] = [1, 0, 7, 5, 6, 3, 4, 2];
 /// The first three bits of a closed cell's byte, and all of a wall's.
 pub(super) const CLOSED: u8 = 0b1100_0000;
 
-/// Bytes in a vector, and so for a word of cells.
-const LANES: usize = 32;
+/// Bytes for a word of cells, and in a vector of moves.
+const WORD_BYTES: usize = 32;
+const LANES: usize = 64;
 
 /// Before the moves are listed, a byte tells which of its black cell and the next are open.
 const BLACK: u8 = 0x7f;
@@ -60,7 +61,13 @@ impl Moves {
         let bytes = &mut self.bytes[..length];
         bytes[..pitch].fill(0);
         bytes[pitch + used..].fill(0);
-        dispatch!(level, simd => spread_open_cells(simd, walls, pitch, self.origin, &mut bytes[pitch..]));
+        let (origin, flags) = (self.origin, &mut bytes[pitch..]);
+        // A constant stride unrolls the loop along a row.
+        dispatch!(level, simd => match walls.stride() {
+            1 => spread_open_cells::<_, 1>(simd, walls, pitch, origin, flags),
+            2 => spread_open_cells::<_, 2>(simd, walls, pitch, origin, flags),
+            _ => spread_open_cells::<_, 0>(simd, walls, pitch, origin, flags),
+        });
         bytes[pitch + start / 2] |= [BLACK, WHITE][start % 2];
         dispatch!(level, simd => list_moves(simd, bytes, pitch, used));
         bytes[used..used + pitch].fill(CLOSED);
@@ -79,7 +86,7 @@ impl Moves {
 
 /// Writes [`BLACK`] and [`WHITE`] for each pair of cells.
 #[simd]
-fn spread_open_cells<S: Simd>(
+fn spread_open_cells<S: Simd, const STRIDE: usize>(
     simd: S,
     walls: &Grid,
     pitch: usize,
@@ -89,12 +96,13 @@ fn spread_open_cells<S: Simd>(
     // Each half of the vector holds the whole word.
     let owners = u8x32::from_fn(simd, |lane| (lane / 4) as u8);
     let blacks = u8x32::from_fn(simd, |lane| 1 << (lane % 4 * 2));
-    let (whites, stride, last_word_mask) =
-        (blacks + blacks, walls.stride(), walls.last_word_mask());
+    let (whites, last_word_mask) = (blacks + blacks, walls.last_word_mask());
+    let stride = if STRIDE == 0 { walls.stride() } else { STRIDE };
     for (row, words) in walls.words().chunks_exact(stride).enumerate() {
         let first = origin + row * pitch;
         // What overhangs the row is clear, and the next row overwrites it.
-        let (vectors, after) = bytes[first / 2..][..LANES * stride + 1].as_chunks_mut::<LANES>();
+        let (vectors, after) =
+            bytes[first / 2..][..WORD_BYTES * stride + 1].as_chunks_mut::<WORD_BYTES>();
         after[0] = 0;
         let mut carry = 0;
         for (word, (wall, out)) in words.iter().zip(vectors).enumerate() {
@@ -117,7 +125,7 @@ fn list_moves<S: Simd>(simd: S, bytes: &mut [u8], pitch: usize, used: usize) {
     assert!(pitch < isize::MAX as usize / 4);
     for first in (0..used).step_by(LANES) {
         let window = &mut bytes[first..][..2 * pitch + LANES];
-        let load = |at: usize| u8x32::from_slice(simd, &window[at..][..LANES]);
+        let load = |at: usize| u8x64::from_slice(simd, &window[at..][..LANES]);
         let (above, below) = (pitch / 2, pitch + pitch / 2);
         let (here, left, right) = (load(pitch), load(pitch - 1), load(pitch + 1));
         let (up_left, down_left) = (load(above), load(below));
@@ -129,17 +137,17 @@ fn list_moves<S: Simd>(simd: S, bytes: &mut [u8], pitch: usize, used: usize) {
             | load(below + 1) & 32
             | load(above + 1) & 64
             | (right + right) & 128;
-        let if_white = |flags: u8x32<S>, moves: u8| {
-            flags.bitcast::<i8x32<S>>().simd_lt(0).to_vector().bitcast::<u8x32<S>>() & moves
+        let if_white = |flags: u8x64<S>, moves: u8| {
+            flags.bitcast::<i8x64<S>>().simd_lt(0).to_vector().bitcast::<u8x64<S>>() & moves
         };
         let begun = if_white(up_left, 1 | 8 | 64)
             | if_white(down_left, 2 | 16 | 32)
             | if_white(left, 4 | 8 | 16)
             | if_white(here, 128 | 32 | 64);
         let moves = ends & begun;
-        let looks_closed = (moves & CLOSED).simd_eq(CLOSED).to_vector().bitcast::<u8x32<S>>();
+        let looks_closed = (moves & CLOSED).simd_eq(CLOSED).to_vector().bitcast::<u8x64<S>>();
         let is_wall = (here & BLACK).simd_eq(0);
-        let byte = is_wall.select(u8x32::splat(simd, CLOSED), moves | looks_closed & 32);
+        let byte = is_wall.select(u8x64::splat(simd, CLOSED), moves | looks_closed & 32);
         byte.store_slice(&mut window[..LANES]);
     }
 }

@@ -158,6 +158,22 @@ fn a_route_longer_than_the_levels_that_an_entry_can_hold() {
 
 /// The floods would take most of these maps.
 #[test]
+fn a_run_of_winding_maps_changes_neither_steps_nor_routes() {
+    let (rng, mut finder) = (&mut Rng::with_seed(9), PathFinder::new(Connectivity::Four));
+    for index in 0..300 {
+        let mut map = Map::new(match index % 50 < 40 {
+            true => samples::shape(4, 61, 61),
+            false => samples::noise(rng, 61, 61, 30),
+        });
+        map.add_target(60, 60);
+        assert_eq!(finder.steps(&map), reference::steps(&map, Connectivity::Four));
+        if index % 5 == 0 {
+            assert_eq!(finder.clone().route(&map), finder.route(&map));
+        }
+    }
+}
+
+#[test]
 fn corridors_alone_take_any_map() {
     let (rng, mut corridors) = (&mut Rng::with_seed(4), Corridors::default());
     for grid in samples::awkward(rng) {

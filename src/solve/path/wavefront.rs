@@ -25,7 +25,7 @@ const LANES: usize = 8;
 const FREE_WORDS: usize = 768;
 
 /// Words that a newly reached cell pays for: about what the queue would have spent on it.
-const WORDS_A_CELL: usize = 16;
+const WORDS_A_CELL: usize = 24;
 
 /// What beginning and ending a level costs, as words swept.
 const WORDS_A_LEVEL: usize = 40;
