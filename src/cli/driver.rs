@@ -12,10 +12,6 @@ use crate::problem::{Request, Rules};
 use crate::process::SourceFile;
 use crate::stress::{DriverLanguage, Method, suits_a_driver};
 
-/// Print the few lines that turn a class into a program
-///
-/// They read arrays as `gridmill gen` writes them, call the problem's method on a fresh Solution
-/// for each, and print its answer. `gridmill stress` adds them to a source by itself.
 #[derive(Args)]
 #[command(after_help = "Examples:
   gridmill driver cpp

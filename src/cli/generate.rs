@@ -28,9 +28,9 @@ const MAX_FILES: i64 = 100_000;
 #[command(after_help = "Examples:
   gridmill gen count --grids 3 --rows 4 --cols 1..12 --seed 7
   gridmill gen path --pattern maze,rooms --bytes 1M -o mazes.in.zst --answers mazes.out
-  gridmill gen count --files 30 --out-dir tests --grids 10
+  gridmill gen count --files 30 --out-dir cases --grids 10
   gridmill gen path --exhaustive --rows 2 --cols 2
-  gridmill gen boj-2178 --files 20 --out-dir tests --answer-extension ans")]
+  gridmill gen boj-2178 --files 20 --out-dir cases --answer-extension ans")]
 pub(super) struct GenArgs {
     #[arg(help = PROBLEM_HELP, hide_possible_values = true)]
     problem: ProblemArg,

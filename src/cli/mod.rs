@@ -43,7 +43,9 @@ struct Arguments {
     command: Command,
 }
 
+// Only the chosen command's arguments are built, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Count the oil deposits in each grid (UVa 572)
     Count(solve::CountArgs),
@@ -61,14 +63,33 @@ enum Command {
     Check(check::CheckArgs),
     /// Draw one grid with its deposits or its route, or cut it out
     Show(show::ShowArgs),
+    /// Find an input that breaks a solution, and shrink it until the bug is plain
+    ///
+    /// Builds each SOURCE as a judge would, or takes COMMAND as it is. Runs it on generated inputs,
+    /// over its standard input, and compares its output with the right answers. This is no sandbox:
+    /// the program can do whatever you can.
+    ///
+    /// The status is 0 if nothing was found, 1 for a find or a source that does not build, and 2
+    /// for bad options, a missing compiler or a COMMAND that cannot be started. Before a find,
+    /// Ctrl-C ends it with 130 and SIGTERM with 143.
     Stress(Box<stress::StressArgs>),
+    /// Print the few lines that turn a class into a program
+    ///
+    /// They read arrays as `gridmill gen` writes them, call the problem's method on a fresh
+    /// Solution for each, and print its answer. `gridmill stress` adds them to a source by itself.
     Driver(driver::DriverArgs),
+    /// Measure gridmill on this machine, and other programs beside it
+    ///
+    /// Times whole processes on FILE, or on a suite that it generates: gridmill on one to all
+    /// threads, the plain reference solver, and merely reading the same bytes. All answers are
+    /// checked.
+    ///
+    /// The status is 1 if a program is wrong, crashes or passes a limit, and 2 for bad input or
+    /// options.
     Bench(Box<bench::BenchArgs>),
     /// Print a shell's completion script
     #[command(after_help = "Examples:\n  gridmill completions bash > gridmill.bash")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
     /// Print the manual page
     #[command(after_help = "Examples:\n  gridmill man > gridmill.1")]
     Man,

@@ -168,8 +168,13 @@ impl SolveArgs {
         plan::warn_of_archive_name(&console, self.output.as_deref());
         let job =
             Job { text: true, keep_going: self.keep_going, shard: self.shard, ..Job::new(&rules) };
-        let mut session =
-            SolveRun { console, output, totals: Totals::default(), has_lost_a_file: false };
+        let mut session = SolveRun {
+            console,
+            output,
+            is_on_a_terminal: io::stdout().is_terminal(),
+            totals: Totals::default(),
+            has_lost_a_file: false,
+        };
         for run in entries.chunk_by(|a, b| self.is_small(a) && self.is_small(b)) {
             match (run, labels) {
                 ([entry], Some(path)) => {
@@ -270,6 +275,7 @@ impl SolveArgs {
 struct SolveRun {
     console: Console,
     output: Output,
+    is_on_a_terminal: bool,
     totals: Totals,
     has_lost_a_file: bool,
 }
@@ -278,7 +284,7 @@ impl SolveRun {
     fn deliver(&mut self, results: &Results) -> io::Result<()> {
         if !results.text.is_empty() {
             let mut write = || self.output.write_all(&results.text);
-            if io::stdout().is_terminal() { self.console.suspend(write) } else { write() }?;
+            if self.is_on_a_terminal { self.console.suspend(write) } else { write() }?;
         }
         report(&self.console, results);
         Ok(())

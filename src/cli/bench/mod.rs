@@ -28,13 +28,6 @@ use crate::process::{ResourceLimits, RunError, catch_interrupts, interruption};
 const BYTES_ALONE: u64 = 64 << 20;
 const BYTES_WITH_EXTERNALS: u64 = 8 << 20;
 
-/// Measure gridmill on this machine, and other programs beside it
-///
-/// Times whole processes on FILE, or on a suite that it generates: gridmill on one to all threads,
-/// the plain reference solver, and merely reading the same bytes. All answers are checked.
-///
-/// The status is 1 if a program is wrong, crashes or passes a limit, and 2 for bad input or
-/// options.
 #[derive(Args)]
 #[command(mut_args = RuleArgs::help_for_both_ways)]
 #[command(mut_arg("skip_lines", |option| option.requires("file")))]

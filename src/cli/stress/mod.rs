@@ -31,19 +31,12 @@ use crate::cli::shape::ShapeArgs;
 use crate::draw::Look;
 use crate::process::{RunError, SourceFile, catch_interrupts, interruption};
 
-/// Find an input that breaks a solution, and shrink it until the bug is plain
-///
-/// Builds each SOURCE as a judge would, or takes COMMAND as it is. Runs it on generated inputs,
-/// over its standard input, and compares its output with the right answers. This is no sandbox:
-/// the program can do whatever you can.
-///
-/// The status is 0 if nothing was found, 1 for a find or a source that does not build, and 2 for
-/// bad options, a missing compiler or a COMMAND that cannot be started. Before a find, Ctrl-C ends
-/// it with 130 and SIGTERM with 143.
 #[derive(Args)]
 #[command(mut_args = RuleArgs::help_for_both_ways)]
 #[command(mut_arg("skip_lines", |option| option.requires("input")))]
 #[command(group = ArgGroup::new("solution").required(true).args(["sources", "command"]))]
+#[command(override_usage = "gridmill stress [OPTIONS] <PROBLEM> <SOURCE>...
+       gridmill stress [OPTIONS] <PROBLEM> -- <COMMAND>...")]
 #[command(after_help = "Examples:
   gridmill stress uva-572 data/solutions/count-buggy.c
   gridmill stress count data/solutions/count*.c --seed 1 --runs 20 --save failures
