@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::error::Error;
 use crate::generate::{Corpus, Pattern, Recipe, Sequence, Shape, Share};
 use crate::grid::Map;
-use crate::problem::{Rules, SIDES};
+use crate::problem::{Limits, Rules, SIDES};
 use crate::process::interruption;
 use crate::solve::Solver;
 
@@ -42,7 +42,7 @@ pub(crate) struct Workload {
 }
 
 /// The inputs, each of about `bytes`. With `legal_if_possible`, a sweep of densities uses grids so
-/// small that no deposit can pass the statement's limit.
+/// small that no deposit can pass the statement's limit, and the suite has at least one legal input.
 pub(crate) fn workloads(
     rules: &Rules,
     sweep: Option<Sweep>,
@@ -65,7 +65,8 @@ pub(crate) fn workloads(
     let square = |side: usize, percent: u64| shape(side..=side, Pattern::Noise, Some(percent));
     let bytes_a_cell = if rules.problem.facts().is_numeric { 2 } else { 1 };
     let giant = ((bytes / bytes_a_cell).isqrt() as usize).clamp(SIDES.end() + 1, 1 << 16);
-    let judge_sized = many("judge-sized noise", SIDES, Pattern::Noise)?;
+    let judge_sides = judge_sides(&rules.limits);
+    let judge_sized = many("judge-sized noise", judge_sides.clone(), Pattern::Noise)?;
     match sweep {
         Some(Sweep::Threads) => Ok(vec![judge_sized]),
         Some(Sweep::Size) => {
@@ -92,16 +93,35 @@ pub(crate) fn workloads(
         None => {
             let large = (giant / 4).clamp(SIDES.end() + 1, 1000);
             let name = format!("one giant of noise, sides {giant}");
-            Ok(vec![
+            let mut suite = vec![
                 judge_sized,
-                many("judge-sized mazes", SIDES, Pattern::Maze)?,
+                many("judge-sized mazes", judge_sides, Pattern::Maze)?,
                 many("tiny noise", 1..=8, Pattern::Noise)?,
                 many("large noise", large..=large, Pattern::Noise)?,
                 many("large mazes", large..=large, Pattern::Maze)?,
                 Workload { bytes: None, ..workload(name, None, square(giant, USUAL_PERCENT))? },
-            ])
+            ];
+            if legal_if_possible && !suite.iter().any(|workload| workload.is_legal) {
+                suite.push(largest_legal(rules, giant)?);
+            }
+            Ok(suite)
         }
     }
+}
+
+/// Those of the usual sides that the limits allow both ways; all of them if there are none.
+fn judge_sides(Limits { rows, cols, .. }: &Limits) -> RangeInclusive<usize> {
+    let sides = *rows.start().max(cols.start())..=*rows.end().min(cols.end()).min(SIDES.end());
+    if sides.is_empty() { SIDES } else { sides }
+}
+
+/// One grid, as near to `side` both ways as the problem allows.
+fn largest_legal(rules: &Rules, side: usize) -> Result<Workload, Error> {
+    let (rows, cols) = Recipe::new(rules.clone(), &Shape::default())?.nearest_size((side, side));
+    let noise = shape(rows..=rows, Pattern::Noise, Some(USUAL_PERCENT));
+    let recipe = Recipe::new(rules.clone(), &Shape { cols: Some(cols..=cols), ..noise })?;
+    let name = format!("one legal grid of noise, {rows} by {cols}");
+    Ok(Workload { name, setting: None, is_legal: true, recipe, bytes: None })
 }
 
 fn shape(sides: RangeInclusive<usize>, pattern: Pattern, percent: Option<u64>) -> Shape {

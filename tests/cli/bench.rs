@@ -220,6 +220,21 @@ fn it_measures_and_checks_details_and_a_judge_s_wording() {
 }
 
 #[test]
+fn a_program_is_measured_even_if_an_input_may_hold_only_one_grid() {
+    let bench = "gridmill bench cses-1192 --bytes 32K -j 1 --runs 1 --json";
+    let report = Folder::new().run(&format!("{bench} --vs 'gridmill solve cses-1192'")).json(0);
+    assert_eq!(report["inputs"][6]["name"], "one legal grid of noise, 181 by 181");
+    assert_eq!(column(&report, 6, "kind"), json!(["floor", "gridmill", "plain", "vs"]));
+}
+
+#[test]
+fn judge_sized_grids_keep_to_the_problem_s_limits() {
+    let bench = "gridmill bench uva-352 --sweep threads --bytes 32K -j 1 --runs 1 --json";
+    let names = across_inputs(&Folder::new().run(bench).json(0), "name");
+    assert_eq!(names, json!(["judge-sized noise, sides 1 to 25"]));
+}
+
+#[test]
 fn an_archive_gets_the_rate_of_its_text_too() {
     let folder = Folder::new();
     folder
