@@ -1,7 +1,13 @@
 //! Ways in for this crate's own benchmarks and fuzzers. **Not part of the interface:** anything
 //! here may change or go in any release.
 
+#[cfg(feature = "cli")]
+mod problem_file;
+
 use std::ops::ControlFlow;
+
+#[cfg(feature = "cli")]
+pub use problem_file::assert_refused_or_usable;
 
 use crate::pipeline::Job;
 use crate::problem::{Request, Rules};
@@ -17,14 +23,24 @@ pub fn solve_by_reference(problem: Problem, map: &Map, connectivity: Connectivit
 
 /// The grids of a valid input.
 pub fn maps(problem: Problem, bytes: &[u8]) -> Vec<Map> {
-    let (rules, mut maps) = (Rules::standard(problem), Vec::new());
-    let outcome =
-        Job { maps: true, ..Job::new(&rules) }.run(Input::reader(bytes), &mut |results| {
-            maps.append(&mut results.maps);
-            Ok(ControlFlow::Continue(()))
-        });
-    outcome.expect("the input is valid");
+    let (maps, is_valid) = maps_before_a_fault(problem, bytes, None);
+    assert!(is_valid, "the input is valid");
     maps
+}
+
+/// The grids before an input's first fault, and whether it has none.
+pub fn maps_before_a_fault(
+    problem: Problem,
+    bytes: &[u8],
+    chunk_size: Option<usize>,
+) -> (Vec<Map>, bool) {
+    let (rules, mut maps) = (Rules::standard(problem), Vec::new());
+    let job = Job { maps: true, chunk_size, ..Job::new(&rules) };
+    let outcome = job.run(Input::reader(bytes), &mut |results| {
+        maps.append(&mut results.maps);
+        Ok(ControlFlow::Continue(()))
+    });
+    (maps, outcome.is_ok())
 }
 
 /// Parses without solving, with or without the vector code. Returns the number of grids.
