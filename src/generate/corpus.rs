@@ -335,7 +335,7 @@ impl TextBatch {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests {
     use super::super::Shape;
     use super::super::tests::{all_rules, grids};

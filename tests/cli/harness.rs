@@ -74,7 +74,10 @@ impl Folder {
 
     /// A shell for `line`, with no input, and with pipes for its output and its messages.
     pub fn shell(&self, line: &str) -> Command {
-        let own = Path::new(env!("CARGO_BIN_EXE_gridmill")).parent().unwrap().display();
+        // Another build can be tested instead, such as one under an emulator.
+        let own =
+            std::env::var("GRIDMILL_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_gridmill").into());
+        let own = Path::new(&own).parent().unwrap().display();
         let mut shell = Command::new("sh");
         shell.args(["-c", line]).current_dir(&self.current).env("TMPDIR", self.temporary.path());
         shell.env("PATH", format!("{own}:{}", std::env::var("PATH").unwrap()));
