@@ -4,6 +4,7 @@
 //! so a kernel can shift the whole grid sideways without one row's end touching the next row.
 
 use std::fmt;
+use std::mem::MaybeUninit;
 
 use bitvec::vec::BitVec;
 use rayon::prelude::*;
@@ -191,25 +192,44 @@ impl Grid {
         self.rows += rows;
     }
 
-    /// Keeps room behind the rows of a large grid. Most of the cost of appending is in page faults,
-    /// and this lets the current rayon pool share them.
-    pub(crate) fn grow_ahead(&mut self) {
+    /// Prepares a large grid for `coming` more words. Most of the cost of appending is in page
+    /// faults: this makes them few, and lets the current rayon pool share them.
+    pub(crate) fn grow_ahead(&mut self, coming: usize) {
         const LARGE: usize = 1 << 15;
         const LARGE_PAGE: usize = 1 << 18;
+        /// Room that is never touched costs nothing, and growing to it by steps would split pages.
+        const LEAST_CAPACITY: usize = 16 * LARGE_PAGE;
         let used = self.words().len();
-        if used >= LARGE && self.bits.len() / 64 < used + LARGE {
-            let more = used.min(LARGE_PAGE * rayon::current_num_threads());
-            let mut storage = with_capacity(&mut self.bits, used + more);
-            storage.par_extend(
-                rayon::iter::repeat_n(0, used + more - storage.len()).with_min_len(LARGE),
-            );
-            self.bits = BitVec::from_vec(storage);
+        if used < LARGE {
+            return;
         }
+        let mut storage = std::mem::take(&mut self.bits).into_vec();
+        if storage.capacity() < LEAST_CAPACITY {
+            let rows = std::mem::replace(&mut storage, Vec::with_capacity(LEAST_CAPACITY));
+            prefer_large_pages(&mut storage);
+            storage.extend_from_slice(&rows[..used]);
+        }
+        let pages = (2 * rayon::current_num_threads()).next_power_of_two();
+        let step = (used + coming).next_power_of_two().div_ceil(2).min(pages * LARGE_PAGE);
+        if used / step < (used + coming) / step {
+            let ahead = storage.spare_capacity_mut().par_chunks_mut(LARGE_PAGE);
+            ahead.take(step / LARGE_PAGE + 1).for_each(|page| page[0] = MaybeUninit::new(0));
+        }
+        self.bits = BitVec::from_vec(storage);
     }
 
     /// Adds whole rows of this grid's width.
     pub(crate) fn append(&mut self, words: &[u64]) {
-        self.room(words.len())[..words.len()].copy_from_slice(words);
+        let used = self.words().len();
+        if self.bits.len() / 64 >= used + words.len() {
+            self.room(words.len())[..words.len()].copy_from_slice(words);
+        } else {
+            // New storage need not be cleared first.
+            let mut storage = with_capacity(&mut self.bits, used + words.len());
+            storage.truncate(used);
+            storage.extend_from_slice(words);
+            self.bits = BitVec::from_vec(storage);
+        }
         self.rows += words.len() / self.stride();
     }
 

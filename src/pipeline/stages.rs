@@ -210,7 +210,8 @@ impl<'a, 'm: 'a> Pipeline<'_, 'a, 'm, '_> {
         let Guess { parser: later, result: mut chunk_result, head, tail_parts } = guess;
         head.parts.into_iter().for_each(|part| self.parts.add(part));
         let lines = self.parser.line_number();
-        self.parser.builder.map.grid.grow_ahead();
+        let coming = head.builder.as_ref().map_or(0, |fragment| fragment.map.grid.words().len());
+        self.parser.builder.map.grid.grow_ahead(coming);
         self.in_order(|parser, collector, _| parser.adopt(later, head.builder, collector))?;
         tail_parts.into_iter().for_each(|part| self.parts.add(part));
         chunk_result.results.records.iter_mut().for_each(|record| record.line += lines);
