@@ -45,11 +45,22 @@ impl BreadthFirst {
         &mut self,
         walls: &Grid,
         start: Position,
+        visit: impl FnMut(Reached) -> Option<T>,
+    ) -> Option<T> {
+        self.search(walls, start, false, visit)
+    }
+
+    /// `is_kept` says that `visit` stores each front, which makes the wavefront dearer.
+    fn search<T>(
+        &mut self,
+        walls: &Grid,
+        start: Position,
+        is_kept: bool,
         mut visit: impl FnMut(Reached) -> Option<T>,
     ) -> Option<T> {
         let Self { connectivity, level, wavefront, queue } = self;
         if Wavefront::suits(walls) {
-            wavefront.begin(walls, start);
+            wavefront.begin(walls, start, is_kept);
             while wavefront.pays() {
                 if !wavefront.advance(*level, *connectivity) {
                     return None;
@@ -89,7 +100,7 @@ impl BreadthFirst {
         let (length, pitch) = (planes.len() / 3, 64 * stride);
         let (planes, level) = (&mut planes[stride..], self.level);
         planes[map.start.0 * stride + map.start.1 / 64] = 1 << (map.start.1 % 64);
-        let (end, steps) = self.explore(&map.grid, map.start, |reached| {
+        let (end, steps) = self.search(&map.grid, map.start, true, |reached| {
             dispatch!(level, simd => keep(simd, reached, planes, length));
             first_target(map, reached)
         })?;

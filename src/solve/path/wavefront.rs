@@ -3,7 +3,7 @@
 //! ```text
 //! . . . .      x x x .      . 1 # .      Only the rows that hold the front are swept,
 //! . 0 . .  →   x x x .  →   # 0 1 .      512 cells at a time. That beats a queue while
-//! . . . .      x x x .      1 1 # .      a sweep gains a cell for every sixteen words.
+//! . . . .      x x x .      1 1 # .      a sweep gains a cell for every two dozen words.
 //! ```
 //!
 //! Rows end in a clear bit, so the map is shifted sideways as one long string of words.
@@ -30,7 +30,8 @@ const WORDS_A_CELL: usize = 24;
 /// What beginning and ending a level costs, as words swept.
 const WORDS_A_LEVEL: usize = 40;
 
-/// In rows of more words than this, a word counts double: the front soon outgrows the nearest cache.
+/// In rows of more words than this, the front soon outgrows the nearest cache: a word counts
+/// double, or threefold if each front is also kept.
 const LONG_ROW: usize = 4;
 
 /// The most sweeps of the whole map that may be saved up, to waste on a winding part later.
@@ -56,6 +57,8 @@ pub(super) struct Wavefront {
     stride: usize,
     steps: u64,
     credit: Option<usize>,
+    /// What sweeping one word is charged.
+    cost: usize,
 }
 
 impl Wavefront {
@@ -64,8 +67,9 @@ impl Wavefront {
         walls.words().len() <= MOST_WORDS && walls.stride() <= 4 * WORDS_A_CELL
     }
 
-    pub fn begin(&mut self, walls: &Grid, (row, col): Position) {
+    pub fn begin(&mut self, walls: &Grid, (row, col): Position, is_kept: bool) {
         (self.words, self.stride) = (walls.words().len(), walls.stride());
+        self.cost = if self.stride > LONG_ROW { 2 + usize::from(is_kept) } else { 1 };
         let (length, margin) = (self.words + LANES, self.margin());
         self.free.resize(length, 0);
         self.free[self.words..].fill(0);
@@ -111,8 +115,7 @@ impl Wavefront {
     fn review(&mut self) {
         let (_, first, words) = self.front();
         let cells: usize = words.iter().map(|word| word.count_ones() as usize).sum();
-        let cost = if self.stride > LONG_ROW { 2 } else { 1 };
-        let [earned, spent] = [WORDS_A_CELL * cells, cost * words.len() + WORDS_A_LEVEL]
+        let [earned, spent] = [WORDS_A_CELL * cells, self.cost * words.len() + WORDS_A_LEVEL]
             .map(|words| words * LEVELS_A_REVIEW as usize);
         // Whole rows stay, since a front may pass from word to word along them.
         let clear_rows = |words: usize| words - words % self.stride;
