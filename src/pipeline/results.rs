@@ -20,7 +20,7 @@ pub(crate) struct Results {
     pub maps: Vec<Map>,
     pub text: Vec<u8>,
     /// What the job's `attach` has written.
-    pub attachment: Vec<u8>,
+    pub attachment: Vec<u32>,
     /// One for each bad grid.
     pub faults: Vec<Fault>,
     pub notices: Vec<Notice>,

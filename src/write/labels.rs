@@ -19,8 +19,8 @@ const MOST_CELLS: usize = (1 << 31) - 1;
 /// buffers go round.
 pub(crate) struct LabelImages {
     connectivity: Connectivity,
-    idle: Mutex<Vec<(DepositCounter, Vec<u32>)>>,
-    spare: Mutex<Vec<Vec<u8>>>,
+    idle: Mutex<Vec<DepositCounter>>,
+    spare: Mutex<Vec<Vec<u32>>>,
 }
 
 impl LabelImages {
@@ -28,27 +28,29 @@ impl LabelImages {
         Self { connectivity, idle: Mutex::default(), spare: Mutex::default() }
     }
 
-    /// The labels of each grid in turn, up to one that is too large.
-    pub fn of(&self, maps: &[Map]) -> Vec<u8> {
+    /// The labels of each grid in turn, little-endian, up to one that is too large.
+    pub fn of(&self, maps: &[Map]) -> Vec<u32> {
         if maps.is_empty() {
             return Vec::new();
         }
-        let (mut bytes, idle) =
-            (locked(&self.spare).pop().unwrap_or_default(), locked(&self.idle).pop());
-        let (mut counter, mut labels) =
-            idle.unwrap_or_else(|| (DepositCounter::new(self.connectivity), Vec::new()));
+        let mut images = locked(&self.spare).pop().unwrap_or_default();
+        let idle = locked(&self.idle).pop();
+        let mut counter = idle.unwrap_or_else(|| DepositCounter::new(self.connectivity));
         let cells = |map: &Map| map.grid.rows() * map.grid.cols();
-        bytes.clear();
-        for map in maps.iter().take_while(|map| cells(map) <= MOST_CELLS) {
-            labels.resize(cells(map), 0);
-            counter.labels(&map.grid, &mut labels);
-            bytes.extend(labels.iter().flat_map(|label| label.to_le_bytes()));
+        let maps = maps.iter().take_while(|map| cells(map) <= MOST_CELLS);
+        // Every label is overwritten, so old ones need no clearing.
+        images.resize(maps.clone().map(cells).sum(), 0);
+        let mut start = 0;
+        for map in maps {
+            counter.labels(&map.grid, &mut images[start..][..cells(map)]);
+            start += cells(map);
         }
-        locked(&self.idle).push((counter, labels));
-        bytes
+        locked(&self.idle).push(counter);
+        images.iter_mut().for_each(|label| *label = label.to_le());
+        images
     }
 
-    pub fn recycle(&self, images: Vec<u8>) {
+    pub fn recycle(&self, images: Vec<u32>) {
         locked(&self.spare).extend((!images.is_empty()).then_some(images));
     }
 }
@@ -70,7 +72,7 @@ impl LabelFile {
         &mut self,
         stack: Option<StackShape>,
         records: &[Record],
-        images: &[u8],
+        images: &[u32],
     ) -> io::Result<()> {
         let of_first = records.first().map(|&Record { rows, cols, .. }| StackShape {
             grids: Some(0),
@@ -99,7 +101,7 @@ impl LabelFile {
                 )));
             }
         }
-        self.output.write_all(images)
+        self.output.write_all(bytemuck::cast_slice(images))
     }
 
     pub fn commit(mut self) -> io::Result<()> {
