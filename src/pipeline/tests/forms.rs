@@ -64,9 +64,13 @@ fn text() {
 
 #[test]
 fn a_title_that_arrives_in_pieces_is_not_taken_for_an_array() {
-    let (rules, input) = (rules("count"), "See[[notes]] or [this]\n1 1\n@\n");
+    let rules = rules("count");
     let job = Job { chunk_size: Some(1), ..Job::new(&rules) };
-    assert_eq!(outcome(&job, Input::reader(input.as_bytes())).values, [1]);
+    for title in ["See[[notes]] or [this]", "(such as [[0,1]]) and others", "Not[[0,1]]-like maps"]
+    {
+        let input = format!("{title}\n1 1\n@\n");
+        assert_eq!(outcome(&job, Input::reader(input.as_bytes())).values, [1], "{title}");
+    }
 }
 
 #[test]
