@@ -152,6 +152,10 @@ impl ProblemFile {
         if input.separator.chars().any(|between| rules.dialect.alphabet.names(between)) {
             return Err(Error::Options("the problem's separator cannot be a cell too".into()));
         }
+        // A line that begins with a cell would be taken for text.
+        if input.is_array && rules.dialect.alphabet.names('[') {
+            rules.dialect.format = Some(Format::Array);
+        }
         rules.dialect.stated = Some(input);
         rules.title = Some(self.title.clone());
         rules.walls_block_the_start = self.walls_block_the_start;

@@ -35,6 +35,24 @@ fn a_file_gives_the_form_of_input_and_answers_and_a_flag_overrides_it() {
 }
 
 #[test]
+fn a_bracket_may_be_a_cell_of_a_problem_in_arrays() {
+    let folder = Folder::new()
+        .with("p.toml", "question = 'count'\ncells.filled = '['\ninput.format = 'array'\n")
+        .with("in", r#"[["[",".","["],["[",".","."]]"#);
+    assert_eq!(folder.output("gridmill solve p.toml in"), "2\n");
+    folder.output("gridmill gen p.toml --files 3 --out-dir t && gridmill check p.toml t");
+}
+
+#[test]
+fn a_first_row_that_looks_like_a_number_is_cells_if_they_may_stand_side_by_side() {
+    let file = "question = 'path'\ncells = { wall = '1', start = '2', target = '0' }\n";
+    let folder = Folder::new().with("p.toml", file).with("in", "1 3\n2.0\n");
+    assert_eq!(folder.output("gridmill solve p.toml in"), "2\n");
+    folder.write("in", "1 4\n2. .\n");
+    assert_eq!(folder.output("gridmill count --empty ' ' in"), "2\n");
+}
+
+#[test]
 fn validate_demands_the_exact_form_and_each_limit() {
     let folder = Folder::new().with("q.toml", QUEST);
     let quest = |from: &str, to: &str| [MAP, END].concat().replacen(from, to, 1);

@@ -265,7 +265,12 @@ impl TextReader {
         if !context.has_seen_a_cell {
             context.rows_have_digits = header_numbers(text, self.header).is_none()
                 && text.iter().fold(false, |any, byte| any | byte.is_ascii_digit());
-            context.settle(first_cell(text).unwrap_or((' ', false)));
+            let (first, has_a_point) =
+                first_cell(line, !context.alphabet.names(' ')).unwrap_or((' ', false));
+            // Where a problem puts its cells side by side, `1.0` is three of them.
+            let stated = context.dialect.stated.as_ref().filter(|stated| !stated.is_array);
+            let is_side_by_side = stated.is_some_and(|stated| stated.separator.is_empty());
+            context.settle((first, has_a_point && !is_side_by_side));
         }
         let row = self.splitter(context, cols).split(line, &mut self.cells)?;
         if self.header != Header::None

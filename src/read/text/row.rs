@@ -171,10 +171,11 @@ impl Splitter<'_> {
     }
 }
 
-/// A trimmed row's first cell, and whether it is written with a point.
-pub(super) fn first_cell(text: &[u8]) -> Option<(char, bool)> {
+/// A row's first cell, and whether it is written with a point.
+pub(super) fn first_cell(line: &[u8], space_is_blank: bool) -> Option<(char, bool)> {
+    let text = trim(line, space_is_blank).0;
     let text = &text[..text.len().min(2 * MAX_TOKEN)];
-    let word = words(text, true).next().map_or(text, |(_, word)| word);
+    let word = words(text, space_is_blank).next().map_or(text, |(_, word)| word);
     let token = word.split(|byte| b",;".contains(byte)).next().unwrap_or(word);
     let inner = unquote(token).1;
     match cell_character(inner) {
