@@ -140,6 +140,11 @@ impl Dialect {
         self.stated.as_ref().is_some_and(|stated| stated.grids == Grids::Counted)
     }
 
+    /// What stands between the cells of a row, if a problem in text says so.
+    pub fn text_separator(&self) -> Option<&'static str> {
+        self.stated.as_ref().filter(|stated| !stated.is_array).map(|stated| stated.separator)
+    }
+
     /// Whether a grid must have as many rows as columns.
     pub fn is_square(&self) -> bool {
         self.header.is_some_and(Header::is_square)

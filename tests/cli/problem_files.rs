@@ -53,6 +53,13 @@ fn a_first_row_that_looks_like_a_number_is_cells_if_they_may_stand_side_by_side(
 }
 
 #[test]
+fn blanks_are_not_doubted_where_the_problem_puts_them_between_cells() {
+    let file = "question = 'count'\ncells.filled = '#'\ninput = { header = '', separator = ' ' }\n";
+    let folder = Folder::new().with("p.toml", file).with("in", "# #\n");
+    assert_eq!(folder.output("gridmill solve p.toml in"), "1\n");
+}
+
+#[test]
 fn validate_demands_the_exact_form_and_each_limit() {
     let folder = Folder::new().with("q.toml", QUEST);
     let quest = |from: &str, to: &str| [MAP, END].concat().replacen(from, to, 1);

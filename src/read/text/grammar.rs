@@ -268,8 +268,7 @@ impl TextReader {
             let (first, has_a_point) =
                 first_cell(line, !context.alphabet.names(' ')).unwrap_or((' ', false));
             // Where a problem puts its cells side by side, `1.0` is three of them.
-            let stated = context.dialect.stated.as_ref().filter(|stated| !stated.is_array);
-            let is_side_by_side = stated.is_some_and(|stated| stated.separator.is_empty());
+            let is_side_by_side = context.dialect.text_separator() == Some("");
             context.settle((first, has_a_point && !is_side_by_side));
         }
         let row = self.splitter(context, cols).split(line, &mut self.cells)?;

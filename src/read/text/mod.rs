@@ -81,6 +81,8 @@ impl TextReader {
             (&context.alphabet, opening);
         let is_stated = context.dialect.stated.is_some() && context.dialect.header.is_some();
         let skips_lines = context.dialect.skip_lines.is_some();
+        let blanks_separate =
+            context.dialect.text_separator().is_some_and(|text| text.contains([' ', '\t']));
         Self {
             labels: (header == Header::None && !is_stated)
                 .then(|| Box::new(LabelWatch::new(place.line, skips_lines, hint))),
@@ -90,7 +92,8 @@ impl TextReader {
                 && size.is_none(),
             spaces_are_doubtful: header == Header::None
                 && alphabet.others().is_some()
-                && !alphabet.names(' '),
+                && !alphabet.names(' ')
+                && !blanks_separate,
             ..Self::blank(header, place)
         }
     }
