@@ -194,7 +194,9 @@ fn look_for_a_start(
     let format_of = |line: Line| {
         let is_header =
             may_be_text && header != Header::None && header_numbers(line.text, header).is_some();
-        let is_array = may_be_array && opens_an_array(line.text, alphabet);
+        // A bracket that is a cell too opens an array only where there can be no text.
+        let is_array = may_be_array && opens_an_array(line.text, alphabet)
+            || !may_be_text && alphabet.names('[') && line.text.starts_with(b"[");
         is_header.then_some(Format::Text).or(is_array.then_some(Format::Array))
     };
     let (mut line, mut above, mut title, mut row_length) = (first, None, None, None);
@@ -230,7 +232,7 @@ fn look_for_a_start(
         }
         if may_be_text
             && dialect.header.is_none_or(|header| header == Header::None)
-            && above.is_some_and(|title| begins_a_table(line, title, alphabet))
+            && above.is_some_and(|title| begins_a_table(line, title, dialect))
         {
             return found(Format::Text, Header::None, line, None);
         }
@@ -253,7 +255,8 @@ fn look_for_a_start(
 }
 
 /// Whether `line` is a row without a header, and `title` above it cannot be one of its grid.
-fn begins_a_table(line: Line, title: Line, alphabet: &Alphabet) -> bool {
+fn begins_a_table(line: Line, title: Line, dialect: &Dialect) -> bool {
+    let alphabet = &dialect.alphabet;
     let is_cell =
         |field: &[u8]| field.is_empty() || token_meaning(unquote(field).1, alphabet).is_some();
     // The last field of a long line may be cut short.
@@ -265,7 +268,7 @@ fn begins_a_table(line: Line, title: Line, alphabet: &Alphabet) -> bool {
         let has_digits = line.text.iter().any(u8::is_ascii_digit);
         let cols = if is_table { cols } else { line.text.len() };
         return (is_table || !alphabet.is_own() && is_all_cells(line.text, alphabet))
-            && is_comment(title.text, cols, alphabet, has_digits);
+            && is_comment(title.text, cols, alphabet, has_digits, dialect);
     }
     if is_table && (cols > 1 || line.text.len() > 1) {
         return !has_index;

@@ -41,6 +41,19 @@ fn a_bracket_may_be_a_cell_of_a_problem_in_arrays() {
         .with("in", r#"[["[",".","["],["[",".","."]]"#);
     assert_eq!(folder.output("gridmill solve p.toml in"), "2\n");
     folder.output("gridmill gen p.toml --files 3 --out-dir t && gridmill check p.toml t");
+    folder.write("in", "1\n[[\"[\",\".\",\"[\"]]\n");
+    assert_eq!(folder.output("gridmill solve p.toml in"), "2\n");
+}
+
+#[test]
+fn a_row_that_begins_with_a_hash_is_not_lost_as_a_comment() {
+    let file = "question = 'count'\ncells.empty = '0'\ninput = { header = '', separator = ' ' }\n";
+    let folder = Folder::new().with("p.toml", file).with("in", "# 0 1\n\n1 1\n\n# 0 1 0 1\n");
+    assert_eq!(folder.output("gridmill solve p.toml in"), "2\n1\n3\n");
+    for table in ["#,0,1\n\n1,1\n\n#,0,1,0,1\n", "# 0 #\n\n1 1\n\n# 0 1 0 #\n"] {
+        folder.write("in", table);
+        assert_eq!(folder.output("gridmill count --empty 0 --header none in"), "2\n1\n3\n");
+    }
 }
 
 #[test]

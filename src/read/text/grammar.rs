@@ -59,7 +59,9 @@ impl TextReader {
             return self.end_bare_grid(context, builder, sink);
         }
         let cols = if builder.is_open { builder.cols() } else { 0 };
-        if !has_headers && is_comment(text, cols, &context.alphabet, context.rows_have_digits) {
+        if !has_headers
+            && is_comment(text, cols, &context.alphabet, context.rows_have_digits, &context.dialect)
+        {
             if builder.is_open {
                 self.phase = Phase::AfterComment;
             }

@@ -1,6 +1,6 @@
 //! Lines around grids that are no rows: Markdown fences, and comments.
 
-use crate::problem::Alphabet;
+use crate::problem::{Alphabet, Dialect};
 use crate::read::token::{fields, is_all_cells, is_made_of_cells, is_prose, words};
 
 /// Whether a trimmed line has the form of a fence: three marks or more, then perhaps a language.
@@ -45,12 +45,16 @@ pub(in crate::read) fn is_comment(
     cols: usize,
     alphabet: &Alphabet,
     rows_have_digits: bool,
+    dialect: &Dialect,
 ) -> bool {
     if text.first() != Some(&b'#') || alphabet.names('#') || is_all_cells(text, alphabet) {
         return false;
     }
     if is_made_of_cells(text) {
-        let is_no_cell = rows_have_digits || alphabet.meaning('#').is_none();
+        // Among digits `# 3 4` is a comment, unless a problem allows any character as a cell.
+        let is_like_a_row = matches!(text, [_, b',' | b';', ..]) || text[1..].contains(&b'#');
+        let is_no_cell = alphabet.meaning('#').is_none()
+            || rows_have_digits && !is_like_a_row && dialect.stated.is_none();
         return is_no_cell && cols > 0 && fields(text).count() != cols;
     }
     text.get(1) == Some(&b' ') || is_prose(text, alphabet)
