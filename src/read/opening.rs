@@ -239,7 +239,7 @@ fn look_for_a_start(
         let could_be_a_row = is_all_cells(line.text, alphabet);
         let is_comment = [&b"#"[..], b"//"].iter().any(|mark| line.text.starts_with(mark))
             && !alphabet.names(char::from(line.text[0]));
-        let is_words = is_prose(line.text, alphabet) || is_column_names(line.text);
+        let is_words = is_prose(line.text, alphabet) || is_column_names(line.text, alphabet);
         let is_rule = line.text.len() > 2 && line.text.iter().all(|byte| b"-=".contains(byte));
         let repeats_a_row = could_be_a_row && row_length == Some(line.text.len());
         if repeats_a_row || !(is_words || (is_comment || is_rule) && !could_be_a_row) {
@@ -260,10 +260,12 @@ fn begins_a_table(line: Line, title: Line, dialect: &Dialect) -> bool {
     let is_cell =
         |field: &[u8]| field.is_empty() || token_meaning(unquote(field).1, alphabet).is_some();
     // The last field of a long line may be cut short.
-    let cols = fields(line.text).count();
-    let is_table =
-        fields(line.text).take(cols - usize::from(line.text.len() == LONGEST_LINE)).all(is_cell);
-    let has_index = fields(title.text).next().is_some_and(|corner| unquote(corner).1.is_empty());
+    let cols = fields(line.text, alphabet).count();
+    let is_table = fields(line.text, alphabet)
+        .take(cols - usize::from(line.text.len() == LONGEST_LINE))
+        .all(is_cell);
+    let has_index =
+        fields(title.text, alphabet).next().is_some_and(|corner| unquote(corner).1.is_empty());
     if title.text.starts_with(b"#") && !alphabet.names('#') {
         let has_digits = line.text.iter().any(u8::is_ascii_digit);
         let cols = if is_table { cols } else { line.text.len() };
@@ -282,7 +284,7 @@ fn begins_a_table(line: Line, title: Line, dialect: &Dialect) -> bool {
 }
 
 /// Whether a line has several fields, of which none is spelt like a cell and one has a letter.
-fn is_column_names(text: &[u8]) -> bool {
+fn is_column_names(text: &[u8], alphabet: &Alphabet) -> bool {
     let is_name = |field: &[u8]| {
         let field = unquote(field).1;
         field.is_empty()
@@ -291,13 +293,15 @@ fn is_column_names(text: &[u8]) -> bool {
                 && field.iter().any(u8::is_ascii_alphabetic)
                 && !field[0].is_ascii_digit()
     };
-    fields(text).nth(1).is_some() && !is_made_of_cells(text) && fields(text).take(64).all(is_name)
+    fields(text, alphabet).nth(1).is_some()
+        && !is_made_of_cells(text, alphabet)
+        && fields(text, alphabet).take(64).all(is_name)
 }
 
 /// What `line` may mean if it is a lone number above rows, of which `next` is the first.
 fn number_hint(line: Line, next: Line, dialect: &Dialect) -> Option<String> {
     let number = plausible_count(line.text).filter(|_| dialect.header.is_none())?;
-    let cols = match fields(next.text).count() {
+    let cols = match fields(next.text, &dialect.alphabet).count() {
         1 => String::from_utf8_lossy(next.text).chars().count(),
         cols => cols,
     };

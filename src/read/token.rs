@@ -66,12 +66,17 @@ pub(super) fn words(text: &[u8], space_is_blank: bool) -> impl Iterator<Item = (
 }
 
 /// The fields of a trimmed line of a table: between commas or semicolons, or else between blanks.
-pub(super) fn fields(text: &[u8]) -> Box<dyn Iterator<Item = &[u8]> + '_> {
-    match memchr::memchr2(b',', b';', text) {
+pub(super) fn fields<'a>(
+    text: &'a [u8],
+    alphabet: &Alphabet,
+) -> Box<dyn Iterator<Item = &'a [u8]> + 'a> {
+    // What is named as a cell separates nothing.
+    let separates = |byte: u8| !alphabet.names(char::from(byte));
+    match memchr::memchr2_iter(b',', b';', text).find(|&at| separates(text[at])) {
         Some(at) => {
             Box::new(text.split(move |&byte| byte == text[at]).map(|field| trim(field, true).0))
         }
-        None => Box::new(words(text, true).map(|(_, word)| word)),
+        None => Box::new(words(text, separates(b' ')).map(|(_, word)| word)),
     }
 }
 
@@ -145,13 +150,14 @@ pub(super) fn is_all_cells(text: &[u8], alphabet: &Alphabet) -> bool {
 }
 
 /// Whether each field of a line is spelt like one cell.
-pub(super) fn is_made_of_cells(text: &[u8]) -> bool {
-    fields(text).all(|field| field.is_empty() || cell_character(unquote(field).1).is_some())
+pub(super) fn is_made_of_cells(text: &[u8], alphabet: &Alphabet) -> bool {
+    fields(text, alphabet)
+        .all(|field| field.is_empty() || cell_character(unquote(field).1).is_some())
 }
 
 /// Whether a line has a word in it, and is not just a row with a damaged cell or two.
 pub(super) fn is_prose(text: &[u8], alphabet: &Alphabet) -> bool {
-    if text.len() >= LONGEST_PROSE || is_made_of_cells(text) {
+    if text.len() >= LONGEST_PROSE || is_made_of_cells(text, alphabet) {
         return false;
     }
     let is_letter = |character: char| {

@@ -63,6 +63,16 @@ fn text() {
 }
 
 #[test]
+fn a_row_with_blanks_or_commas_as_cells_is_no_title() {
+    assert_reads(&[
+        ("count filled=X empty=_", "XX XX\nX X X\n", &[1], ""),
+        ("count empty=_", "XX XX\nX X X\n", &[1], ""),
+        ("count empty=,", "XX,XX\nX,X,X\n", &[1], ""),
+        ("count empty=,", "# # ,\n# # #\n", &[1], ""),
+    ]);
+}
+
+#[test]
 fn a_title_that_arrives_in_pieces_is_not_taken_for_an_array() {
     let rules = rules("count");
     let job = Job { chunk_size: Some(1), ..Job::new(&rules) };

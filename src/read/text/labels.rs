@@ -47,7 +47,8 @@ impl LabelWatch {
     /// Takes the next line of the first grid, before it is read as a row.
     pub fn observe(&mut self, line: &[u8], alphabet: &Alphabet) {
         let text = trim(line, true).0;
-        let row: Vec<&[u8]> = fields(text).take(FIELDS).map(|field| unquote(field).1).collect();
+        let row: Vec<&[u8]> =
+            fields(text, alphabet).take(FIELDS).map(|field| unquote(field).1).collect();
         let first = row.first().and_then(|field| number(field)).filter(|_| row.len() > 1);
         if self.rows == 0 {
             self.has_corner = row.len() > 1 && row[0].is_empty();

@@ -50,12 +50,12 @@ pub(in crate::read) fn is_comment(
     if text.first() != Some(&b'#') || alphabet.names('#') || is_all_cells(text, alphabet) {
         return false;
     }
-    if is_made_of_cells(text) {
+    if is_made_of_cells(text, alphabet) {
         // Among digits `# 3 4` is a comment, unless a problem allows any character as a cell.
         let is_like_a_row = matches!(text, [_, b',' | b';', ..]) || text[1..].contains(&b'#');
         let is_no_cell = alphabet.meaning('#').is_none()
             || rows_have_digits && !is_like_a_row && dialect.stated.is_none();
-        return is_no_cell && cols > 0 && fields(text).count() != cols;
+        return is_no_cell && cols > 0 && fields(text, alphabet).count() != cols;
     }
     text.get(1) == Some(&b' ') || is_prose(text, alphabet)
 }
