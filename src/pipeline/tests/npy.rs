@@ -93,6 +93,18 @@ fn values_mean_what_the_options_say() {
 }
 
 #[test]
+fn a_huge_array_in_fortran_order_is_refused_at_its_start_however_it_arrives() {
+    let (rules, numbers) = (rules("path"), [2; 1 << 17]);
+    let bytes = file("|u1", true, "9, 10000, 10000", &numbers);
+    for chunk_size in [500, 1 << 16] {
+        let job = Job { chunk_size: Some(chunk_size), ..Job::new(&rules) };
+        let outcome = job.run(Input::reader(&bytes[..]), &mut |_| Ok(ControlFlow::Continue(())));
+        let Err(Error::Input(error)) = outcome else { panic!("the array was not refused") };
+        assert_eq!(error.offset(), (bytes.len() - numbers.len()) as u64);
+    }
+}
+
+#[test]
 fn what_is_wrong_is_named() {
     let floats = [0.0, 2.0, 0.0, 0.5f32].map(f32::to_le_bytes);
     for (bytes, words) in [

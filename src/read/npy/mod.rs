@@ -108,10 +108,8 @@ impl NpyReader {
                 "an array in Fortran order of over {} MiB must be a whole, plain file that is mapped",
                 MOST_KEPT >> 20
             );
-            return self.give_up(
-                ParseError::of_grid(self.place(), cause).hint("save np.ascontiguousarray(a)"),
-                sink,
-            );
+            let error = ParseError::of_grid(Place::line_at(start, 0), cause);
+            return self.give_up(error.hint("save np.ascontiguousarray(a)"), sink);
         }
         if self.at + (self.kept.len() as u64) < end {
             return Ok(());
