@@ -60,6 +60,13 @@ pub(super) struct Line<'a> {
     pub fence: Fence,
 }
 
+impl Line<'_> {
+    /// Its length as a row of cells side by side.
+    pub fn characters(&self) -> usize {
+        String::from_utf8_lossy(self.text).chars().count()
+    }
+}
+
 /// The lines that are neither blank nor fences.
 #[derive(Clone, Copy)]
 pub(super) struct Lines<'a> {

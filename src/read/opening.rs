@@ -152,7 +152,8 @@ fn after_the_count(first: Line, lines: Lines, dialect: &Dialect, is_too_long: bo
     };
     let lacks_its_blank_line = dialect.header == Some(Header::None)
         && dialect.stated.as_ref().is_some_and(|stated| stated.has_blank_line)
-        && next.is_some_and(|row| !row.follows_a_blank_line && row.text.len() == first.text.len());
+        && next
+            .is_some_and(|row| !row.follows_a_blank_line && row.characters() == first.characters());
     let is_a_row = lacks_its_blank_line && is_all_cells(first.text, &dialect.alphabet);
     match plausible_count(first.text).or((first.text == b"0").then_some(0)) {
         announced @ Some(_) if !is_a_row => Detection::Found(Opening {
@@ -241,14 +242,14 @@ fn look_for_a_start(
             && !alphabet.names(char::from(line.text[0]));
         let is_words = is_prose(line.text, alphabet) || is_column_names(line.text, alphabet);
         let is_rule = line.text.len() > 2 && line.text.iter().all(|byte| b"-=".contains(byte));
-        let repeats_a_row = could_be_a_row && row_length == Some(line.text.len());
+        let repeats_a_row = could_be_a_row && row_length == Some(line.characters());
         if repeats_a_row || !(is_words || (is_comment || is_rule) && !could_be_a_row) {
             return Ok(None);
         }
         if !is_comment && !line.text.ends_with(b"=") {
             title = title.or(Some(line.place.line));
         }
-        row_length = could_be_a_row.then_some(line.text.len());
+        row_length = could_be_a_row.then(|| line.characters());
         let Some(next) = lines.next()? else { return Ok(None) };
         (above, line) = (Some(line), next);
     }
@@ -272,14 +273,14 @@ fn begins_a_table(line: Line, title: Line, dialect: &Dialect) -> bool {
         return (is_table || !alphabet.is_own() && is_all_cells(line.text, alphabet))
             && is_comment(title.text, cols, alphabet, has_digits, dialect);
     }
-    if is_table && (cols > 1 || line.text.len() > 1) {
+    if is_table && (cols > 1 || line.characters() > 1) {
         return !has_index;
     }
     // With cells side by side, a title of the same length may be a damaged row.
     is_all_cells(line.text, alphabet)
         && !is_all_cells(title.text, alphabet)
         && !is_prose(line.text, alphabet)
-        && line.text.len() != title.text.len()
+        && line.characters() != title.characters()
         && !line.text.iter().all(|byte| b"-=".contains(byte))
 }
 
@@ -302,7 +303,7 @@ fn is_column_names(text: &[u8], alphabet: &Alphabet) -> bool {
 fn number_hint(line: Line, next: Line, dialect: &Dialect) -> Option<String> {
     let number = plausible_count(line.text).filter(|_| dialect.header.is_none())?;
     let cols = match fields(next.text, &dialect.alphabet).count() {
-        1 => String::from_utf8_lossy(next.text).chars().count(),
+        1 => next.characters(),
         cols => cols,
     };
     let is_a_row =

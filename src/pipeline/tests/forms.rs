@@ -73,6 +73,11 @@ fn a_row_with_blanks_or_commas_as_cells_is_no_title() {
 }
 
 #[test]
+fn a_cell_of_several_bytes_makes_no_title_of_the_rows_above() {
+    assert_reads(&[("count filled=█", "aaaa█\naaaaa\n\n█\n", &[1, 1], "")]);
+}
+
+#[test]
 fn a_title_that_arrives_in_pieces_is_not_taken_for_an_array() {
     let rules = rules("count");
     let job = Job { chunk_size: Some(1), ..Job::new(&rules) };
