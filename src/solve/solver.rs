@@ -1,6 +1,7 @@
 //! The fast solver for any question: one grid, a batch of tiny ones, or a large one in parts.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, dispatch, u16x16};
 
 use super::answers::{Answers, Value};
 use super::count::{self, DepositCounter, Extremes, MIN_BAND_ROWS, Seams, SizeCount, TinySizes};
@@ -157,13 +158,10 @@ impl Solver {
     #[inline]
     pub fn submit_tiny(&mut self, answers: &mut Answers) -> u64 {
         FastPath::TinyReader.count(self.batch.used - self.submitted);
-        dispatch!(self.level, _ => {
-            let (new, mut cells) = (self.submitted as u16..self.batch.used as u16, 0);
-            for lane in 0..LANES {
-                let is_new = u16::from(new.contains(&(lane as u16)));
-                self.starts.rows[0][lane] |= is_new;
-                cells += is_new * self.batch.heights[lane] * self.batch.widths[lane];
-            }
+        dispatch!(self.level, simd => {
+            let heights = self.batch.heights_of(simd, self.submitted..self.batch.used);
+            (self.starts.row(simd, 0) | heights.min(1)).store_array(&mut self.starts.rows[0]);
+            let cells = (heights * u16x16::load_array_ref(simd, &self.batch.widths)).reduce_sum();
             self.reserve_lanes(answers);
             cells.into()
         })

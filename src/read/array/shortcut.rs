@@ -9,7 +9,7 @@ use fearless_simd_macros::simd;
 use super::ArrayReader;
 use super::learner::GridGaps;
 use super::lexer::Mode;
-use super::tiny::fill;
+use super::tiny::read_tiny_grids;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::read::builder::MAX_COLS;
 use crate::read::vector::long::{CELLS_UNAIDED, take_cells};
@@ -146,18 +146,18 @@ fn take<S: Simd, const STRIDE: usize>(
             }
             (at, line) = (at + grid_gaps.close.len(), line + grid_gaps.close.lines);
             // One tiny grid is likely to be followed by more.
-            let mut is_tiny = TinyBatch::fits(builder.rows(), builder.cols())
+            let is_tiny = TinyBatch::fits(builder.rows(), builder.cols())
                 && max_cells >= (LANES * LANES) as u64;
             builder.close(sink)?;
-            while is_tiny && let Some(batch) = sink.tiny_batch() {
+            if is_tiny {
                 let (gaps, view) =
                     ((layout, grid_gaps, ending), View { bytes: &bytes[..end], ..view });
                 (at, line) = match layout.has_targets() {
-                    true => fill::<S, STRIDE, true>(simd, gaps, view, batch, (at, line)),
-                    false => fill::<S, STRIDE, false>(simd, gaps, view, batch, (at, line)),
+                    true => read_tiny_grids::<S, STRIDE, true>(simd, gaps, view, sink, (at, line)),
+                    false => {
+                        read_tiny_grids::<S, STRIDE, false>(simd, gaps, view, sink, (at, line))
+                    }
                 };
-                is_tiny = batch.used == LANES;
-                sink.take_tiny_grids();
             }
         }
         if !lead.begins(&bytes[at..]) {

@@ -1,23 +1,22 @@
-//! Taking tiny grids that are written as lists, straight into a [`TinyBatch`].
+//! Taking tiny grids that are written as lists, straight into the sink's batch.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::learner::GridGaps;
-use crate::grid::tiny_batch::TinyBatch;
-use crate::read::View;
 use crate::read::vector::grid_ends::GridEnds;
 use crate::read::vector::stencil::WINDOW;
 use crate::read::vector::tiny::{BEHIND, Outline, TinyReader, window};
 use crate::read::vector::{Gap, Layout};
+use crate::read::{Sink, View};
 
-/// Puts the tiny grids from an offset and line on into the batch, and returns those after them.
+/// Gives the sink the tiny grids from an offset and line on, and returns those after them.
 #[simd]
-pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
+pub(super) fn read_tiny_grids<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     simd: S,
     (layout, grid_gaps, ending): (&Layout, &GridGaps, &Gap),
     view: View,
-    batch: &mut TinyBatch,
+    sink: &mut dyn Sink,
     from: (usize, u64),
 ) -> (usize, u64) {
     let reader = TinyReader::<S, STRIDE, TARGETS>::new(simd, layout);
@@ -25,14 +24,15 @@ pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     else {
         return from;
     };
-    let (close, lines_around) =
-        (grid_gaps.close.len(), grid_gaps.lead.lines + grid_gaps.close.lines);
+    // The reader takes no layout with a line end between cells, so the width adds none.
+    let lines_of_one = grid_gaps.lead.lines + layout.lines(1, 1) + grid_gaps.close.lines;
+    let (close, lines_between) = (grid_gaps.close.len(), layout.lines(2, 1) - layout.lines(1, 1));
     let mut ends = GridEnds::new(simd, layout, ending);
-    reader.fill(
+    reader.read(
         view,
         from,
         grid_gaps.opening,
-        batch,
+        sink,
         #[inline(always)]
         |at, wanted| {
             let first_cell = at + lead.length;
@@ -43,8 +43,8 @@ pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
             let wrong = lead.difference(&bytes[BEHIND - lead.length..])
                 | reader.wrong_close(bytes, length)
                 | ending.difference(&bytes[BEHIND + length..]);
-            // The reader takes no layout with a line end between cells, so the width adds none.
-            let (end, lines) = (first_cell + length + close, lines_around + layout.lines(rows, 1));
+            let (end, lines) =
+                (first_cell + length + close, lines_of_one + (rows as u64 - 1) * lines_between);
             (wrong == 0).then_some(Outline { first_cell, rows, cols, end, lines })
         },
     )

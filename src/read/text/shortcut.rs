@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::TextReader;
-use super::tiny::fill;
+use super::tiny::read_tiny_grids;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::problem::Header;
 use crate::read::builder::{GridBuilder, MAX_COLS, Separation};
@@ -146,18 +146,18 @@ fn take<S: Simd, const STRIDE: usize>(
         if builder.is_full() {
             builder.close(sink)?;
             // One tiny grid is likely to be followed by more.
-            let mut is_tiny = TinyBatch::fits(builder.rows(), cols)
+            let is_tiny = TinyBatch::fits(builder.rows(), cols)
                 && !lines.has_a_template
                 && max_cells >= (LANES * LANES) as u64;
-            while is_tiny && let Some(batch) = sink.tiny_batch() {
+            if is_tiny {
                 let known = (layout, header, header_to_cells);
                 let view = View { bytes: &bytes[..end], ..view };
                 (at, line) = match layout.has_targets() {
-                    true => fill::<S, STRIDE, true>(simd, known, view, batch, (at, line)),
-                    false => fill::<S, STRIDE, false>(simd, known, view, batch, (at, line)),
+                    true => read_tiny_grids::<S, STRIDE, true>(simd, known, view, sink, (at, line)),
+                    false => {
+                        read_tiny_grids::<S, STRIDE, false>(simd, known, view, sink, (at, line))
+                    }
                 };
-                is_tiny = batch.used == LANES;
-                sink.take_tiny_grids();
             }
         }
     }

@@ -1,24 +1,23 @@
-//! Taking tiny grids under plain headers, straight into a [`TinyBatch`].
+//! Taking tiny grids under plain headers, straight into the sink's batch.
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::tiny_headers::{Spacing, TinyHeaders};
-use crate::grid::tiny_batch::TinyBatch;
 use crate::problem::Header;
-use crate::read::View;
 use crate::read::vector::tiny::{BEHIND, Outline, TinyReader, window};
 use crate::read::vector::{Layout, PREFETCH_DISTANCE, Word};
+use crate::read::{Sink, View};
 use crate::sys::prefetch::prefetch;
 
-/// Puts the tiny grids from an offset and line on into the batch, and returns those after them.
+/// Gives the sink the tiny grids from an offset and line on, and returns those after them.
 /// `lead` goes from a header's last digit to the first cell.
 #[simd]
-pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
+pub(super) fn read_tiny_grids<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     simd: S,
     (layout, header, lead): (&Layout, Header, Option<Word>),
     view: View,
-    batch: &mut TinyBatch,
+    sink: &mut dyn Sink,
     from: (usize, u64),
 ) -> (usize, u64) {
     let reader = TinyReader::<S, STRIDE, TARGETS>::new(simd, layout);
@@ -26,11 +25,11 @@ pub(super) fn fill<S: Simd, const STRIDE: usize, const TARGETS: bool>(
     let ((between, close), has_return) = (reader.gaps(), lead.bytes() as u8 == b'\r');
     let headers = TinyHeaders::of(Spacing { header, has_return, stride: STRIDE, between });
     let beside_span = (lead.length + close).wrapping_sub(between);
-    reader.fill(
+    reader.read(
         view,
         from,
         (0, 0),
-        batch,
+        sink,
         #[inline(always)]
         |at, _| {
             let (header, span) = headers.find(*view.bytes.get(at..)?.first_chunk()?)?;

@@ -30,7 +30,7 @@ const MOST_PITCH: usize = 63;
 pub(in crate::read) const WINDOW: usize = LANES * (MOST_PITCH + 1);
 
 /// Rows that are turned into lanes at once.
-const GROUP: usize = 4;
+const PAIR: usize = 2;
 
 /// Where a grid's rows lie in the input.
 #[derive(Clone, Copy, Default)]
@@ -39,16 +39,16 @@ pub(super) struct Rows {
     pub pitch: usize,
 }
 
-/// A bit for each unit, in the order of the comparisons: by vector, then by lane, then by row.
+/// A bit for each unit: by pair of rows, then by lane, then by row.
 #[repr(align(64))]
-struct Matches([u16; LANES * LANES]);
+struct Matches([[u16; LANES * PAIR]; LANES / PAIR]);
 
 /// `STRIDE` is from 1 to 3.
 pub(super) struct Stencil<S: Simd, const STRIDE: usize, const TARGETS: bool> {
     simd: S,
     /// The bytes of a row's units before its first cell.
     before: usize,
-    /// With the clear, set and target character in every cell.
+    /// With the clear, set and target character in every cell, and 0 in bytes never compared.
     expected: [u8x64<S>; 3],
     /// All ones in the bytes to be compared: of the vector that has a grid's first row, which
     /// follows no gap, and of the others.
@@ -60,7 +60,7 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> Stencil<S, STRIDE, TARGE
     const WIDTH: usize = STRIDE.next_power_of_two();
 
     /// Rows in a vector.
-    const ROWS: usize = GROUP / Self::WIDTH;
+    const ROWS: usize = 64 / (LANES * Self::WIDTH);
 
     /// For each byte of a vector, its offset from its row's first unit; -1 where a lane is padded.
     const OFFSETS: [u8; 64] = {
@@ -89,7 +89,8 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> Stencil<S, STRIDE, TARGE
         for (expected, character) in expected.iter_mut().zip(characters) {
             let unit = separator.bytes() as u32 | u32::from(character) << (8 * (STRIDE - 1));
             let units = unit * [0x0101_0101, 0x0001_0001, 1][STRIDE - 1];
-            *expected = is_gap.select(gap_bytes, u32x16::splat(simd, units.to_le()).bitcast());
+            let units = u32x16::splat(simd, units.to_le()).bitcast();
+            *expected = is_gap.select(gap_bytes, units) & compared;
         }
         let at_first = (is_gap & is_first_row).select(nothing, compared);
         Self { simd, before, expected, compared: [at_first, compared] }
@@ -116,40 +117,36 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> Stencil<S, STRIDE, TARGE
     ) -> u64 {
         let heights = batch.heights_of(simd, lanes.clone());
         let depth = usize::from(heights.reduce_max());
-        let mut matches = [const { Matches([0; LANES * LANES]) }; 3];
-        for (lane, &Rows { first_cell, pitch }) in (lanes.start..LANES).zip(&grids[lanes]) {
+        let mut matches = [const { Matches([[0; _]; _]) }; 2];
+        for lane in lanes {
+            let Rows { first_cell, pitch } = grids[lane];
             let bytes = bytes[first_cell - self.before..].first_chunk().expect("a window");
-            for vector in 0..LANES / Self::ROWS {
-                let row = vector * Self::ROWS;
-                let compared = self.compared[usize::from(row > 0)];
-                let mut units = self.load(bytes, pitch & MOST_PITCH, row);
-                if STRIDE > 1 || row == 0 {
-                    units = units & compared | self.expected[0] & !compared;
-                }
-                for (matches, &expected) in
-                    matches[..2 + usize::from(TARGETS)].iter_mut().zip(&self.expected)
-                {
-                    let bits = Self::equal(units, expected);
-                    let out = &mut matches.0[row * LANES + lane * Self::ROWS..];
-                    (0..Self::ROWS).for_each(|row| out[row] = (bits >> (LANES * row)) as u16);
-                }
-                if row + Self::ROWS >= depth {
+            let pitch = pitch & MOST_PITCH;
+            let units = self.load(bytes, pitch, 0);
+            let units = units & self.compared[0] | self.expected[0] & !self.compared[0];
+            self.compare(units, lane, 0, &mut matches);
+            for vector in 1..LANES / Self::ROWS {
+                if vector * Self::ROWS >= depth {
                     break;
                 }
+                let units = self.load(bytes, pitch, vector * Self::ROWS);
+                let units = if STRIDE > 1 { units & self.compared[1] } else { units };
+                self.compare(units, lane, vector * Self::ROWS, &mut matches);
             }
         }
 
         let (nothing, shift) = (u16x16::splat(simd, 0), self.gap_units() as u32);
         let (units, mut wrong) = (!(!batch.columns(simd) << shift), nothing);
-        for group in 0..depth.min(LANES).div_ceil(GROUP) {
-            let clear = self.by_rows(&matches[0], group);
-            let set = self.by_rows(&matches[1], group);
-            let targets = if TARGETS { self.by_rows(&matches[2], group) } else { [nothing; GROUP] };
-            for (index, row) in (group * GROUP..(group + 1) * GROUP).enumerate() {
+        for pair in 0..depth.min(LANES).div_ceil(PAIR) {
+            let clear = self.by_rows(&matches[0], pair);
+            let set = self.by_rows(&matches[1], pair);
+            for (index, row) in (pair * PAIR..(pair + 1) * PAIR).enumerate() {
                 let is_inside = heights.simd_gt(row as u16);
-                wrong |= is_inside.select(!(clear[index] | set[index] | targets[index]), nothing);
+                wrong |= is_inside.select(!(clear[index] | set[index]), nothing);
+                let targets = if TARGETS { clear[index] & set[index] } else { nothing };
+                let set = set[index] ^ targets;
                 for (plane, cells) in [(&mut batch.set, set), (&mut batch.targets, targets)] {
-                    let cells = is_inside.select(cells[index] >> shift, plane.row(simd, row));
+                    let cells = is_inside.select(cells >> shift, plane.row(simd, row));
                     cells.store_array(&mut plane.rows[row]);
                 }
             }
@@ -157,29 +154,43 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> Stencil<S, STRIDE, TARGE
         (!(wrong & units).simd_eq(0)).to_bitmask()
     }
 
+    /// Notes which units of a lane's rows, from `row` on, are clear and which are set. A target is
+    /// noted as both, which spares a third set of bits.
     #[inline(always)]
-    fn equal(units: u8x64<S>, others: u8x64<S>) -> u64 {
-        match Self::WIDTH {
-            1 => units.simd_eq(others).to_bitmask(),
-            2 => units.bitcast::<u16x32<S>>().simd_eq(others.bitcast::<u16x32<S>>()).to_bitmask(),
-            _ => units.bitcast::<u32x16<S>>().simd_eq(others.bitcast::<u32x16<S>>()).to_bitmask(),
+    fn compare(&self, units: u8x64<S>, lane: usize, row: usize, matches: &mut [Matches; 2]) {
+        for (matches, &expected) in matches.iter_mut().zip(&self.expected) {
+            let bits =
+                self.equal(units, [expected, if TARGETS { self.expected[2] } else { expected }]);
+            for (index, row) in (row..row + Self::ROWS).enumerate() {
+                matches.0[row / PAIR][lane * PAIR + row % PAIR] = (bits >> (LANES * index)) as u16;
+            }
         }
     }
 
-    /// A group's rows, each with all lanes.
+    /// A bit for each unit that equals either stencil.
     #[inline(always)]
-    fn by_rows(&self, matches: &Matches, group: usize) -> [u16x16<S>; GROUP] {
-        let (low, high) = matches.0[group * GROUP * LANES..][..GROUP * LANES].split_at(2 * LANES);
-        let mut halves = (u16x32::from_slice(self.simd, low), u16x32::from_slice(self.simd, high));
-        for _ in 0..Self::ROWS.ilog2() {
-            halves = halves.0.deinterleave(halves.1);
+    fn equal(&self, units: u8x64<S>, [one, other]: [u8x64<S>; 2]) -> u64 {
+        match Self::WIDTH {
+            1 => (units.simd_eq(one) | units.simd_eq(other)).to_bitmask(),
+            2 => {
+                let [units, one, other] = [units, one, other].map(u8x64::bitcast::<u16x32<S>>);
+                // Narrowed first, the halves need one move out of the vector registers, not two.
+                let (low, high) =
+                    self.simd.split_mask16x32(units.simd_eq(one) | units.simd_eq(other));
+                low.narrow(high).to_bitmask()
+            }
+            _ => {
+                let [units, one, other] = [units, one, other].map(u8x64::bitcast::<u32x16<S>>);
+                (units.simd_eq(one) | units.simd_eq(other)).to_bitmask()
+            }
         }
-        let (low, high) = (halves.0.split(), halves.1.split());
-        if Self::ROWS == 2 {
-            [low.0, high.0, low.1, high.1]
-        } else {
-            [low.0, low.1, high.0, high.1]
-        }
+    }
+
+    /// A pair's rows, each with all lanes.
+    #[inline(always)]
+    fn by_rows(&self, matches: &Matches, pair: usize) -> [u16x16<S>; PAIR] {
+        let (low, high) = u16x32::load_array_ref(self.simd, &matches.0[pair]).split();
+        low.deinterleave(high).into()
     }
 
     /// The units of as many rows as fill a vector.

@@ -12,7 +12,7 @@ use super::gap::Word;
 use super::layout::Layout;
 use super::stencil::{self, Rows, Stencil};
 use crate::grid::tiny_batch::{LANES, TinyBatch};
-use crate::read::View;
+use crate::read::{Sink, View};
 
 /// Bytes looked at before a grid's first cell.
 pub(in crate::read) const BEHIND: usize = 16;
@@ -82,17 +82,35 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> TinyReader<S, STRIDE, TA
         })
     }
 
-    /// Fills the batch with the grids that `find` outlines from `at` on, and returns the offset and
-    /// line after them. `find` is given an offset, and how many grids are still wanted. A grid's
-    /// place lies `opening` bytes and lines beyond where it is found.
+    /// Gives the sink the grids that `find` outlines from an offset and line on, and returns those
+    /// after them. `find` is given an offset, and how many grids are still wanted. A grid's place
+    /// lies `opening` bytes and lines beyond where it is found.
     #[inline(always)]
-    pub fn fill(
+    pub fn read(
+        &self,
+        view: View,
+        mut from: (usize, u64),
+        opening: (u64, u64),
+        sink: &mut dyn Sink,
+        mut find: impl FnMut(usize, usize) -> Option<Outline>,
+    ) -> (usize, u64) {
+        let mut is_full = true;
+        while is_full && let Some(batch) = sink.tiny_batch() {
+            from = self.fill(view, from, opening, batch, &mut find);
+            is_full = batch.used == LANES;
+            sink.take_tiny_grids();
+        }
+        from
+    }
+
+    #[inline(always)]
+    fn fill(
         &self,
         View { bytes, offset }: View,
         (mut at, mut line): (usize, u64),
         opening: (u64, u64),
         batch: &mut TinyBatch,
-        mut find: impl FnMut(usize, usize) -> Option<Outline>,
+        find: &mut impl FnMut(usize, usize) -> Option<Outline>,
     ) -> (usize, u64) {
         let (simd, offset) = (self.stop.0.simd, offset + opening.0);
         let (mut grids, first_lane) = ([Rows::default(); LANES], batch.used);
@@ -138,8 +156,10 @@ impl<S: Simd, const STRIDE: usize, const TARGETS: bool> TinyReader<S, STRIDE, TA
     #[inline(always)]
     pub fn measure(&self, bytes: &[u8; WINDOW]) -> Option<usize> {
         let (stop, stop_in_close) = self.stop;
-        let found = u8x64::from_slice(stop.simd, &bytes[BEHIND..][..64]).simd_eq(stop).to_bitmask();
-        let last = (found.trailing_zeros() as usize).wrapping_sub(stop_in_close + 1);
+        let bytes = &bytes[BEHIND + 1 + stop_in_close % 8..][..64];
+        let found = u8x64::from_slice(stop.simd, bytes).simd_eq(stop).to_bitmask();
+        // With the rest masked, no more is compared than a lane can hold.
+        let last = (found & ((1 << (LANES * STRIDE)) - 1)).trailing_zeros() as usize;
         (last < LANES * STRIDE).then(|| last / STRIDE + 1)
     }
 
