@@ -15,8 +15,15 @@ Command = Sequence[str | Path]
 WORKS = {
     "count": "count",
     "sizes": "count --sizes",
+    "regions": "count --regions",
+    "filtered": "count --min-area 10",
+    "by-value": "count --by-value",
+    "wrapped": "count --wrap both",
     "path": "path",
     "route": "path --route",
+    "wrapped-path": "path --wrap both",
+    "farthest": "path --farthest",
+    "distances": "path --distances",
 }
 
 
