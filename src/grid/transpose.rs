@@ -1,4 +1,4 @@
-//! Transposing a tall, narrow grid on its side.
+//! Turning a grid on its side, mostly a tall and narrow one.
 //!
 //! A row takes a whole word however short it is, and every kernel pays by the word. Swapping rows
 //! and columns changes neither a count nor a distance, and fills the words.
@@ -32,19 +32,29 @@ pub(crate) fn pays(rows: usize, cols: usize) -> bool {
     cols > 0 && is_narrow(cols) && cols * (rows / 64 + 1) * LEAST_GAIN < rows
 }
 
-/// Makes `transposed` the grid whose columns are `rows`, each a word of `cols` cells.
-pub(crate) fn transpose(level: Level, rows: &[u64], cols: usize, transposed: &mut Grid) {
-    transposed.reset(cols, rows.len());
-    let (stride, (blocks, rest)) = (transposed.stride(), rows.as_chunks::<64>());
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    let words = transposed.words_mut();
-    dispatch!(level, simd => for (word, block) in blocks.iter().chain([&last]).enumerate() {
-        for first in (0..cols).step_by(8) {
-            let bytes = bytes_at(simd, block, first);
-            for col in first..cols.min(first + 8) {
-                let bit = 1 << (col % 8);
-                words[col * stride + word] = (bytes & bit).simd_eq(bit).to_bitmask();
+/// Makes `transposed` the grid whose columns are the rows in `words`, each of `cols` cells.
+pub(crate) fn transpose(level: Level, words: &[u64], cols: usize, transposed: &mut Grid) {
+    /// Blocks that fill a cache line of each transposed row.
+    const BLOCKS: usize = 8;
+    let (from_stride, rows) = (cols / 64 + 1, words.len() / (cols / 64 + 1));
+    transposed.reset(cols, rows);
+    let (stride, out) = (transposed.stride(), transposed.words_mut());
+    dispatch!(level, simd => for top in (0..rows).step_by(64 * BLOCKS) {
+        for left in (0..cols).step_by(64) {
+            for top in (top..rows.min(top + 64 * BLOCKS)).step_by(64) {
+                let (rest, mut gathered) = (&words[top * from_stride + left / 64..], [0; 64]);
+                let block = rest.first_chunk().filter(|_| from_stride == 1).unwrap_or_else(|| {
+                    let column = rest.iter().step_by(from_stride);
+                    gathered.iter_mut().zip(column).for_each(|(to, from)| *to = *from);
+                    &gathered
+                });
+                for first in (left..cols.min(left + 64)).step_by(8) {
+                    let bytes = bytes_at(simd, block, first % 64);
+                    for col in first..cols.min(first + 8) {
+                        let bit = 1 << (col % 8);
+                        out[col * stride + top / 64] = (bytes & bit).simd_eq(bit).to_bitmask();
+                    }
+                }
             }
         }
     });
@@ -85,8 +95,9 @@ mod tests {
     #[test]
     fn pieces_transposed_apart_join_up_to_the_transposed_whole() {
         let rng = &mut fastrand::Rng::with_seed(1);
-        for _ in 0..500 {
-            let (rows, cols) = (rng.usize(1..400), rng.usize(1..64));
+        for _ in 0..200 {
+            let (rows, cols) = (rng.usize(1..700), rng.choice([20, 64, 200]).unwrap());
+            let cols = rng.usize(1..=cols);
             let (grid, level) = (samples::noise(rng, rows, cols, 50), rng.choice(simd::levels()));
             let transposed = |rows| {
                 let mut piece = samples::shape(0, 70, 300);
@@ -94,7 +105,8 @@ mod tests {
                 piece
             };
             let height = rng.choice(samples::WIDTHS).unwrap();
-            let pieces: Vec<_> = grid.words().chunks(height).map(transposed).collect();
+            let pieces: Vec<_> =
+                grid.words().chunks(height * grid.stride()).map(transposed).collect();
             let expected = Grid::from_fn(cols, rows, |row, col| grid.get(col, row));
             assert_eq!(side_by_side(&pieces), expected);
         }

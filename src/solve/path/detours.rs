@@ -22,6 +22,8 @@ use fearless_simd_macros::simd;
 
 use super::planes::{Planes, is_set};
 use super::pocket::is_walled_in;
+pub(crate) use super::search_end::SearchEnd;
+use super::tiles;
 use crate::fast_paths::FastPath;
 use crate::grid::{Grid, Position};
 use crate::simd::Level;
@@ -39,13 +41,14 @@ const WORDS_A_FLOOD: u64 = 16;
 /// The most sweeps of the whole map that floods may save up, to waste on a winding part later.
 const SAVED_SWEEPS: u64 = 12;
 
-pub(crate) enum SearchEnd {
-    /// The steps of a route, or the detours of the flood that was asked to be the last.
-    Found(u64),
-    /// The floods have filled all that they can reach.
-    NoRoute,
-    /// Left to a queue: floods gain too few cells to beat it, or cannot take this map.
-    GivenUp,
+/// Whether a search between these ends is over sooner in the transposed map. A flood's edge runs
+/// along the line between them, and crosses fewer words if that is level. The edges of all floods
+/// take about a quarter of the square of the rows between the ends, and transposing two for a word.
+pub(super) fn pays_to_transpose(walls: &Grid, start: Position, target: Position) -> bool {
+    let (height, words) = (start.0.abs_diff(target.0), walls.words().len());
+    tiles::suit(height)
+        && 2 * height > 3 * start.1.abs_diff(target.1)
+        && height.saturating_mul(height) > 8 * words
 }
 
 /// The fewest steps; also appends the route if there are `letters`.
@@ -60,22 +63,25 @@ pub(super) fn search(
     if is_walled_in(walls, target, start) {
         return SearchEnd::NoRoute;
     }
-    let is_backwards = start.1 > target.1;
+    let (is_backwards, is_wide) = (start.1 > target.1, tiles::suit(walls.cols()));
     let (start, target) = match is_backwards {
         // A wall can be left, but not entered.
-        true if walls.get(start.0, start.1) => return SearchEnd::GivenUp,
+        true if !is_wide && walls.get(start.0, start.1) => return SearchEnd::GivenUp,
         true => (target, start),
         false => (start, target),
     };
     let planes = planes.cleared(walls, if letters.is_some() { 3 } else { 1 });
     let (flooded, kept) = planes.split_at_mut((walls.rows() + 2) * walls.stride());
     let end = (target.0 + 1) * 64 * walls.stride() + target.1;
-    let outcome = flood(level, walls, start, target.0, flooded, &mut |detours, flooded, words| {
-        if !kept.is_empty() {
-            keep(flooded, kept, detours, words);
-        }
-        is_set(flooded, end)
-    });
+    let outcome = match is_wide {
+        true => tiles::flood(level, walls, (start, target), flooded, kept),
+        false => flood(level, walls, start, target.0, flooded, &mut |detours, flooded, words| {
+            if !kept.is_empty() {
+                keep(flooded, kept, detours, words);
+            }
+            is_set(flooded, end)
+        }),
+    };
     let SearchEnd::Found(detours) = outcome else { return outcome };
     FastPath::Detours.count(1);
     let steps = (start.0.abs_diff(target.0) + target.1 - start.1) as u64 + 2 * detours;

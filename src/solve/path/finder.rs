@@ -5,8 +5,8 @@ use super::breadth_first::BreadthFirst;
 use super::corridors::Corridors;
 use super::detours::{self, SearchEnd};
 use super::distances::{self, StepBits};
-use super::letters;
 use super::planes::Planes;
+use super::{letters, straight, tiles};
 use crate::grid::{Connectivity, Map, Neighbourhood, Position, Wrap, transpose};
 use crate::simd::Level;
 
@@ -141,11 +141,20 @@ impl PathFinder {
         if map.targets.contains(map.start) {
             return Some(0);
         }
-        if !transpose::pays(map.grid.rows(), map.grid.cols()) {
+        let (walls, start, target) = (&map.grid, map.start, self.target_of_floods(map));
+        if let Some(target) = target
+            && (letters.is_none() && tiles::suit(walls.cols()))
+            && straight::has_a_route(walls, start, target)
+        {
+            return Some((start.0.abs_diff(target.0) + start.1.abs_diff(target.1)) as u64);
+        }
+        if !transpose::pays(walls.rows(), walls.cols())
+            && !target.is_some_and(|target| detours::pays_to_transpose(walls, start, target))
+        {
             return self.search_as_it_lies(map, letters);
         }
         let mut transposed = std::mem::take(&mut self.transposed);
-        transpose::transpose(self.level, map.grid.words(), map.grid.cols(), &mut transposed.grid);
+        transpose::transpose(self.level, walls.words(), walls.cols(), &mut transposed.grid);
         transposed.mark_as_transposed(map);
         let first = letters.as_ref().map_or(0, |letters| letters.len());
         let steps = self.search_as_it_lies(&transposed, letters.as_deref_mut());
@@ -156,11 +165,14 @@ impl PathFinder {
         steps
     }
 
+    /// Floods take four neighbours and one target.
+    fn target_of_floods(&self, map: &Map) -> Option<Position> {
+        map.targets.only().filter(|_| !self.neighbourhood.is_diagonal())
+    }
+
     fn search_as_it_lies(&mut self, map: &Map, mut letters: Option<&mut Vec<u8>>) -> Option<u64> {
         let (walls, start) = (&map.grid, map.start);
-        if let (Connectivity::Four, Some(target)) =
-            (self.neighbourhood.connectivity, map.targets.only())
-        {
+        if let Some(target) = self.target_of_floods(map) {
             let is_suited = Corridors::suits(walls, start, target);
             // Another search would find another route, and a route depends on its map alone.
             let end = if is_suited && letters.is_none() && self.backoff.skips() {

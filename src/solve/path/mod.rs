@@ -1,7 +1,9 @@
 //! Shortest paths from a map's start to its nearest target.
 //!
 //! For four neighbours and one target, [`detours`] floods whole rows at once and wins on open maps;
-//! when it stops paying, [`corridors`] goes cell by cell. [`breadth_first`] takes eight neighbours,
+//! in wide ones it goes by [`tiles`], after a look along the [`straight`] line. When it stops
+//! paying, [`corridors`] goes cell by cell.
+//! [`breadth_first`] takes eight neighbours,
 //! several starts or targets, and edges that wrap, and serves [`distances`] too. Tiny maps go through
 //! [`tiny`] or [`tiny_detours`] sixteen at a time, and narrow ones are transposed.
 //! [`mod@reference`] is what they must all agree with.
@@ -20,8 +22,11 @@ mod planes;
 mod pocket;
 mod queue;
 pub(crate) mod reference;
+mod search_end;
+mod straight;
 #[cfg(test)]
 mod tests;
+mod tiles;
 pub(crate) mod tiny;
 mod tiny_detours;
 mod wavefront;

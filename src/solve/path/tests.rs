@@ -130,6 +130,53 @@ fn mazes_with_loops() {
     }));
 }
 
+/// A map with enough room around its ends that most have a route, but perhaps a wall at the start.
+fn with_ends(rng: &mut Rng, mut walls: Grid) -> Map {
+    let (rows, cols) = (walls.rows(), walls.cols());
+    let mut anywhere = |length: usize| [0, length - 1, rng.usize(..length)][rng.usize(..3)];
+    let ends = [(); 2].map(|()| (anywhere(rows), anywhere(cols)));
+    for end in ends {
+        let around: Vec<_> = walls.neighbours(end, Connectivity::Eight).collect();
+        around.into_iter().for_each(|(row, col)| walls.set(row, col, false));
+    }
+    walls.set(ends[1].0, ends[1].1, false);
+    let mut map = Map::new(walls);
+    map.set_start(ends[0].0, ends[0].1);
+    map.add_target(ends[1].0, ends[1].1);
+    map
+}
+
+#[test]
+fn wide_and_tall_maps_with_their_ends_anywhere() {
+    let rng = &mut Rng::with_seed(10);
+    assert_agrees((0..240).map(|index| {
+        let (short, long) = (rng.usize(1..70), [575, 576, 577, rng.usize(512..900)][index / 2 % 4]);
+        let (rows, cols) = if index % 2 == 0 { (short, long) } else { (long, short) };
+        let percent = rng.choice([0, 5, 15, 25, 32, 38]).unwrap();
+        let walls = samples::noise(rng, rows, cols, percent);
+        with_ends(rng, walls)
+    }));
+}
+
+#[test]
+fn floods_take_a_large_open_map_wherever_the_target_lies() {
+    let rng = &mut Rng::with_seed(11);
+    let mut walls = samples::noise(rng, 1200, 1200, 25);
+    let places = [0, 20, 300, 1199];
+    for (row, col) in places.into_iter().flat_map(|row| places.map(|col| (row, col))) {
+        let near = |at: usize| at.saturating_sub(4)..1200.min(at + 5);
+        near(row).for_each(|row| near(col).for_each(|col| walls.set(row, col, false)));
+    }
+    for (row, col) in places.into_iter().flat_map(|at| [(at, 1199), (1199, at)]) {
+        let mut map = Map::new(walls.clone());
+        map.add_target(row, col);
+        let steps = PathFinder::new(Connectivity::Four).steps(&map);
+        assert_eq!(steps, reference::steps(&map, Connectivity::Four));
+        let is_straight = straight::has_a_route(&walls, (0, 0), (row, col));
+        assert_eq!((is_straight, FastPath::Detours.take()), (row == col, usize::from(row != col)));
+    }
+}
+
 #[test]
 fn maps_too_large_for_the_wavefront() {
     let mut open = Map::new(Grid::new(33_000, 64));
