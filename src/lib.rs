@@ -26,6 +26,9 @@
 // Much of the core is there for the command; the default build finds what nothing uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "bindings")]
+#[doc(hidden)]
+pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -34,6 +37,7 @@ pub mod cli;
 pub mod unstable;
 
 mod batch;
+mod cancel;
 mod error;
 mod fast_paths;
 mod generate;

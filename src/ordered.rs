@@ -11,6 +11,21 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::{ScopeFifo, Yield};
 
+use crate::cancel::checkpoint;
+
+/// Idle threads search each other for work, so that hundreds on a few cores leave no time for it.
+const MOST_THREADS_ON_FEW_CORES: usize = 64;
+
+/// The size of a pool, where a user has `asked` for one; `None` is all cores.
+pub fn useful_threads(asked: Option<usize>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    match asked {
+        None => cores(),
+        Some(threads @ ..=MOST_THREADS_ON_FEW_CORES) => threads,
+        Some(threads) => cores().clamp(MOST_THREADS_ON_FEW_CORES, threads),
+    }
+}
+
 /// Runs `work` on every item in parallel and hands the results to `consume` in order, with at most
 /// `in_flight` of them in memory. Stops at the first error; `items` may be endless.
 pub(crate) fn for_each<Item: Send, Output: Send, Stop>(
@@ -64,6 +79,7 @@ impl<'a, 'scope, T: Send + 'scope> Window<'a, 'scope, T> {
         let cancelled = Arc::clone(&self.cancelled);
         self.scope.spawn_fifo(move |_| {
             if !cancelled.load(Ordering::Relaxed) {
+                checkpoint();
                 // Fails only if the window is gone, and then nobody wants the result.
                 sender.send(job()).ok();
             }
@@ -102,7 +118,9 @@ pub(crate) fn wait<T>(receiver: &Receiver<T>) -> T {
         if rayon::yield_now() != Some(Yield::Executed) {
             // Nothing is queued here, so another thread has the job. If that job panics, its
             // sender is dropped, which ends the wait.
-            return receiver.recv().expect("a parallel job panicked");
+            // That panic has had its message.
+            let unwind = |_| std::panic::resume_unwind(Box::new("a parallel job panicked"));
+            return receiver.recv().unwrap_or_else(unwind);
         }
     }
 }
@@ -141,6 +159,17 @@ mod tests {
             });
             assert_eq!(outcome, Err("enough"));
         }
+    }
+
+    #[test]
+    fn endless_work_ends_once_it_is_cancelled() {
+        let flag = Arc::new(AtomicBool::new(false));
+        let own = flag.clone();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2);
+        let pool = pool.start_handler(move |_| crate::cancel::cancel_when(own.clone()));
+        let work = |item| flag.fetch_or(item == 100, Ordering::Relaxed);
+        let run = || pool.build().unwrap().install(|| for_each(0.., 4, work, |_| Ok::<(), ()>(())));
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err());
     }
 
     #[test]

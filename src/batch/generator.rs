@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::messages::{Error, public};
-use crate::generate::{self, Pattern, Recipe, Shape};
+use crate::generate::{self, Pattern, Recipe, Shape, Share};
 use crate::grid::Map;
 use crate::problem::{Problem, Rules};
 
@@ -75,10 +75,8 @@ impl Generator {
     /// # Errors
     /// Unless it is from 0 to 1.
     pub fn density(mut self, share: f64) -> Result<Self, Error> {
-        // As the decimal that the command would be given, so that the grids are the same.
-        let share = format!("{:.24}", share.to_string()).parse();
-        let share =
-            share.map_err(|()| Error::Options("density() needs a share from 0 to 1".into()))?;
+        let refusal = || Error::Options("density() needs a share from 0 to 1".into());
+        let share = Share::from_float(share).ok_or_else(refusal)?;
         self.shape.density = Some(share..=share);
         self.checked()
     }

@@ -6,10 +6,10 @@ use super::marked::MarkedStack;
 use super::messages::{Error, public};
 use super::settings::Batch;
 use crate::grid::{Connectivity, Position, Region};
-use crate::pipeline::stack::{self, Image};
+use crate::pipeline::stack::{Image, StackSolver};
 use crate::problem::{Column, Problem, Request};
+use crate::solve::Answers;
 use crate::solve::path::letters;
-use crate::solve::{Answers, Images};
 
 /// The answers to all grids of a [`Stack`](crate::Stack), by the grid's index from 0.
 pub struct Columns {
@@ -165,26 +165,16 @@ impl Batch {
         image: Option<(Column, Image)>,
     ) -> Result<Columns, Error> {
         let (stack, marks) = (marked.stack, marked.enter(self.problem, &mut request)?);
-        let (rules, cells) = (self.rules_of(request)?, stack.rows() * stack.cols());
+        let rules = self.rules_of(request)?;
         if rules.question.search().is_some_and(|search| search.is_for_the_farthest) {
             rules.check_route().map_err(public)?;
         }
         let (column, image) = image.unzip();
         let columns = column.into_iter().fold(self.columns(&rules), |all, one| all.with(one));
-        let why = match &image {
-            Some(image) if image.len() != stack.grids() * cells => {
-                "each cell needs one place in the image"
-            }
-            Some(Image::Numbers(_)) if cells > Images::MOST_CELLS => {
-                "the grids are too large for 32-bit numbers"
-            }
-            _ => {
-                let answers = stack::solve(&rules, columns, stack, marks, image).map_err(public)?;
-                let size = (stack.rows(), stack.cols());
-                return Ok(Columns { answers, size, has_routes: columns.has(Column::Route) });
-            }
-        };
-        Err(Error::Options(why.into()))
+        let (solver, mut answers) = (StackSolver::new(rules, columns, stack), Answers::default());
+        solver.solve(stack, marks, image, &mut |later| answers.append(later)).map_err(public)?;
+        let size = (stack.rows(), stack.cols());
+        Ok(Columns { answers, size, has_routes: columns.has(Column::Route) })
     }
 }
 

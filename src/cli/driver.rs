@@ -8,10 +8,10 @@ use clap::Args;
 
 use super::failure::{Failure, shown};
 use super::options::RuleArgs;
-use super::problems::ProblemArg;
 use super::shape::space;
 use super::stress::source;
 use crate::generate::Shape;
+use crate::problem::ProblemArg;
 use crate::process::SourceFile;
 use crate::stress::{DriverLanguage, Method, suits_a_driver};
 

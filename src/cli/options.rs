@@ -6,22 +6,19 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::failure::{Failure, shown};
-use super::problems::ProblemArg;
 use crate::grid::{Connectivity, Wrap};
 use crate::io::is_npy_name;
+use crate::ordered::useful_threads;
 pub(super) use crate::problem::units::size;
 use crate::problem::{
-    AfterTerminator, Column, Coordinates, Ends, Format, Header, Problem, Request, Rules,
-    SelectionRequest,
+    AfterTerminator, Column, Coordinates, Ends, Format, Header, Problem, ProblemArg, Request,
+    Rules, SelectionRequest,
 };
 use crate::solve::Images;
 use crate::sys::allocation::advise;
 
 /// More threads than any machine has cores is a slip of the finger.
 const MAX_THREADS: i64 = 1024;
-
-/// Idle threads search each other for work, so that hundreds on a few cores leave no time for it.
-const MOST_THREADS_ON_FEW_CORES: usize = 64;
 
 // Every option that bears on an answer.
 #[derive(Args, Clone, Debug, Default, PartialEq)]
@@ -310,12 +307,7 @@ pub(super) struct WorkArgs {
 
 impl WorkArgs {
     pub fn threads(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        match self.threads.map(usize::from) {
-            None => cores(),
-            Some(threads @ ..=MOST_THREADS_ON_FEW_CORES) => threads,
-            Some(threads) => cores().clamp(MOST_THREADS_ON_FEW_CORES, threads),
-        }
+        useful_threads(self.threads.map(usize::from))
     }
 
     /// Makes the calling thread one of the global pool's threads. Call at most once.

@@ -2,7 +2,7 @@
 
 /// What a generated grid looks like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "problem-files", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Pattern {
     /// Those from noise to rooms in turn, leaning on the bounds of sizes, regions and answers

@@ -18,6 +18,11 @@ impl Share {
         Self((percent << 32) / 100)
     }
 
+    /// As its shortest decimal would be read, so that a number and an option give the same grids.
+    pub fn from_float(number: f64) -> Option<Self> {
+        format!("{:.24}", number.to_string()).parse().ok()
+    }
+
     /// This share of a number, rounded to the nearest.
     pub fn of(self, whole: u64) -> u64 {
         ((u128::from(whole) * u128::from(self.0) + (1 << 31)) >> 32) as u64

@@ -88,14 +88,21 @@ impl Recipe {
             };
             notes.push(format!("with {cause}, the statement's limits are lifted; {effect}").into());
         }
-        let shapes_only = |setting, what| message![setting, what, " (see ", Setting::Pattern, ")"];
-        if self.density.is_some() && !self.patterns.iter().all(|pattern| pattern.takes_density()) {
-            notes.push(shapes_only(Density, " shapes only the patterns noise and caves"));
-        }
-        if self.grain.is_some() && !self.patterns.contains(&Pattern::Noise) {
-            notes.push(shapes_only(Grain, " shapes only the pattern noise"));
-        }
+        notes.extend(self.idle_options());
         notes
+    }
+
+    /// The options that were given, and that some pattern ignores.
+    pub fn idle_options(&self) -> impl Iterator<Item = Message> {
+        let takes_density = self.patterns.iter().all(|pattern| pattern.takes_density());
+        let takes_grain = self.patterns.contains(&Pattern::Noise);
+        let options = [
+            (self.density.is_some() && !takes_density, Density, "patterns noise and caves"),
+            (self.grain.is_some() && !takes_grain, Grain, "pattern noise"),
+        ];
+        options.into_iter().filter(|option| option.0).map(|(_, setting, patterns)| {
+            message![setting, " shapes only the ", patterns, " (see ", Setting::Pattern, ")"]
+        })
     }
 
     /// For `repaired` of so many grids.

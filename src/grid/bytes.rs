@@ -9,6 +9,8 @@
 //! other     0 0 1 0 0 1       looked at one by one
 //! ```
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, mask8x64, u8x16, u8x64, u64x8};
 use fearless_simd_macros::simd;
@@ -49,9 +51,10 @@ impl Grid {
         Some(grid)
     }
 
-    /// Writes 1 for each set cell and 0 for the others, row after row.
-    pub(crate) fn write_bytes(&self, level: Level, out: &mut [u8]) {
-        dispatch!(level, simd => for (row, words) in self.words().chunks(self.stride()).enumerate() {
+    /// Writes 1 for each set cell of these rows and 0 for the others, row after row. Up to 63 bytes
+    /// behind them may change too.
+    pub(crate) fn write_bytes(&self, level: Level, rows: Range<usize>, out: &mut [u8]) {
+        dispatch!(level, simd => for (row, words) in self.rows_in(rows).chunks(self.stride()).enumerate() {
             for (first, &word) in (0..self.cols()).step_by(64).zip(words) {
                 let [one, nothing] = [u8x64::splat(simd, 1), u8x64::splat(simd, 0)];
                 let bytes = mask8x64::from_bitmask(simd, word).select(one, nothing);

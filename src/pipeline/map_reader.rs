@@ -46,7 +46,13 @@ impl<'r> MapReader<'r> {
     }
 
     pub fn next(&mut self) -> Option<Result<Map, Error>> {
-        while self.queue.maps.is_empty()
+        while !self.read_on() {}
+        self.queue.maps.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
+    }
+
+    /// Reads at most one chunk, and returns whether [`Self::next`] now has nothing to wait for.
+    pub fn read_on(&mut self) -> bool {
+        if self.queue.maps.is_empty()
             && let Some(mut stream) = self.stream.take()
         {
             match self.read_chunk(&mut Source::Stream(&mut stream)) {
@@ -54,7 +60,7 @@ impl<'r> MapReader<'r> {
                 Err(error) => self.error = Some(error),
             }
         }
-        self.queue.maps.pop_front().map(Ok).or_else(|| self.error.take().map(Err))
+        !self.queue.maps.is_empty() || self.stream.is_none()
     }
 
     /// Returns whether more may follow.

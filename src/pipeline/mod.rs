@@ -23,6 +23,7 @@ mod sequencer;
 mod shard;
 pub(crate) mod small_files;
 pub(crate) mod stack;
+mod stack_image;
 mod stack_marks;
 mod stages;
 #[cfg(test)]

@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::locate::Locator;
+pub(crate) use super::stack_image::Image;
+use super::stack_image::{CELLS_A_JOB, Painter};
 pub(crate) use super::stack_marks::GivenMarks;
 use super::stack_marks::Marker;
 use crate::error::Error;
@@ -16,110 +18,111 @@ use crate::read::{GridBuilder, Packer, ParseError, Place, Stack, View, check_siz
 use crate::simd::Level;
 use crate::solve::{Answers, Part, Parts, Seams, Solver};
 
-/// About the cells of one job: a fraction of a millisecond.
-const CELLS_A_JOB: usize = 1 << 20;
-
 /// A grid costs about as much as this many more cells.
 const CELLS_A_GRID: usize = 256;
 
 /// A fault, and the index of its grid.
 type Failure = (usize, ParseError);
 
-/// The caller's memory for a number or a byte in each cell of some grids.
-pub(crate) enum Image<'a> {
-    /// For the column that is an image.
-    Numbers(&'a mut [u32]),
-    /// 1 for a cell in a region.
-    Kept(&'a mut [u8]),
-    /// The regions are those of the empty cells; 1 for a cell in one, or a filled cell.
-    FilledHoles(&'a mut [u8]),
-}
-
-impl Image<'_> {
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Numbers(cells) => cells.len(),
-            Self::Kept(cells) | Self::FilledHoles(cells) => cells.len(),
-        }
-    }
-
-    fn split_off(&mut self, first_cells: usize) -> Option<Self> {
-        Some(match self {
-            Self::Numbers(rest) => Self::Numbers(rest.split_off_mut(..first_cells)?),
-            Self::Kept(rest) => Self::Kept(rest.split_off_mut(..first_cells)?),
-            Self::FilledHoles(rest) => Self::FilledHoles(rest.split_off_mut(..first_cells)?),
-        })
-    }
-}
-
 struct Worker {
     marker: Marker,
     packer: Packer,
     builder: GridBuilder,
     solver: Solver,
+    painter: Painter,
+}
+
+/// Answers stacks by one set of rules, and keeps its scratch memory from one to the next.
+pub(crate) struct StackSolver {
+    rules: Rules,
+    columns: Columns,
+    is_shared: bool,
+    idle: Mutex<Vec<Box<Worker>>>,
 }
 
 struct Run<'a> {
-    rules: &'a Rules,
-    columns: Columns,
+    solver: &'a StackSolver,
     stack: &'a Stack<'a>,
     marks: GivenMarks<'a>,
-    idle: Mutex<Vec<Worker>>,
 }
 
-/// If the columns have an image, `images` has room for all of them.
-pub(crate) fn solve(
-    rules: &Rules,
-    columns: Columns,
-    stack: &Stack,
-    marks: GivenMarks,
-    images: Option<Image>,
-) -> Result<Answers, Error> {
-    let run = Run { rules, columns, stack, marks, idle: Mutex::default() };
-    let (rows, cols) = (stack.rows() as u64, stack.cols() as u64);
-    let fits = check_size(rows, cols, Place::default(), rules.dialect.max_cells);
-    fits.map_err(|error| (0, error)).and_then(|()| run.all(images)).map_err(|(grid, error)| {
-        let locator = Locator { file: "<stack>", knows_lines: true };
-        Error::Input(Box::new(locator.fault(error, grid as u64 + 1, View::default())))
-    })
+/// Whether a stack is solved on the calling thread alone, with no pool woken or started.
+pub(crate) fn is_one_job(stack: &Stack, columns: Columns) -> bool {
+    stack.grids() <= grids_a_job(stack, columns) && stack.rows() * stack.cols() <= CELLS_A_JOB
+}
+
+fn grids_a_job(stack: &Stack, columns: Columns) -> usize {
+    // Anything but a bare number takes several times as long, and must stay in the cache.
+    let cells = if columns.is_empty() { CELLS_A_JOB } else { CELLS_A_JOB / 4 };
+    cells.div_ceil((stack.rows() * stack.cols()).saturating_add(CELLS_A_GRID))
+}
+
+impl StackSolver {
+    /// For stacks that are [one job](is_one_job) if and only if `like` is.
+    pub fn new(rules: Rules, columns: Columns, like: &Stack) -> Self {
+        Self { rules, columns, is_shared: !is_one_job(like, columns), idle: Mutex::default() }
+    }
+
+    /// Gives `consume` the answers in order, some grids at a time. The marks are known to fit.
+    pub fn solve(
+        &self,
+        stack: &Stack,
+        marks: GivenMarks,
+        images: Option<Image>,
+        consume: &mut dyn FnMut(Answers),
+    ) -> Result<(), Error> {
+        images.as_ref().map_or(Ok(()), |images| images.check(stack))?;
+        let (rows, cols) = (stack.rows() as u64, stack.cols() as u64);
+        check_size(rows, cols, Place::default(), self.rules.dialect.max_cells)
+            .map_err(|error| (0, error))
+            .and_then(|()| Run { solver: self, stack, marks }.all(images, consume))
+            .map_err(|(grid, error)| {
+                let locator = Locator { file: "<stack>", knows_lines: true };
+                Error::Input(Box::new(locator.fault(error, grid as u64 + 1, View::default())))
+            })
+    }
 }
 
 impl Run<'_> {
-    fn all(&self, mut images: Option<Image>) -> Result<Answers, Failure> {
-        let (grids, cells) = (self.stack.grids(), self.stack.rows() * self.stack.cols());
-        let at_once = CELLS_A_JOB.div_ceil(cells.saturating_add(CELLS_A_GRID));
+    fn all(
+        &self,
+        mut images: Option<Image>,
+        consume: &mut dyn FnMut(Answers),
+    ) -> Result<(), Failure> {
+        let (grids, at_once) = (self.stack.grids(), grids_a_job(self.stack, self.solver.columns));
         let groups = (0..grids).step_by(at_once).map(|first| {
             let group = first..grids.min(first + at_once);
-            let image = images.as_mut().and_then(|rest| rest.split_off(group.len() * cells));
+            let image = images.as_mut().and_then(|rest| rest.split_off(group.len(), self.stack));
             (group, image)
         });
         let solve = |(group, images)| self.with_worker(|worker| self.group(worker, group, images));
-        let mut answers = Answers::default();
-        let mut append = |later: Result<Answers, Failure>| later.map(|it| answers.append(it));
+        let consume = |answers: Result<Answers, Failure>| answers.map(&mut *consume);
         match grids <= at_once {
-            // The pool need not wake for one job.
-            true => groups.map(solve).try_for_each(&mut append)?,
-            false => ordered::for_each(groups, in_flight(), solve, append)?,
+            true => groups.map(solve).try_for_each(consume),
+            false => ordered::for_each(groups, in_flight(), solve, consume),
         }
-        Ok(answers)
     }
 
     fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
-        let idle = locked(&self.idle).pop();
-        let mut worker = idle.unwrap_or_else(|| {
-            let (mut alphabet, level) = (self.rules.dialect.alphabet.clone(), Level::new());
+        let StackSolver { rules, columns, is_shared, idle } = self.solver;
+        let spare = locked(idle).pop().filter(|it| it.packer.element == self.stack.element);
+        let mut worker = spare.unwrap_or_else(|| {
+            let (mut alphabet, level) = (rules.dialect.alphabet.clone(), Level::new());
             alphabet.read_binary_numbers();
-            let mut solver = Solver::for_columns(self.rules, self.columns, level);
-            solver.share_with_the_pool();
-            Worker {
+            let mut solver = Solver::for_columns(rules, *columns, level);
+            if *is_shared {
+                solver.share_with_the_pool();
+            }
+            Box::new(Worker {
                 marker: Marker::default(),
                 packer: Packer::new(self.stack.element, alphabet, Some(level)),
                 builder: GridBuilder::default(),
                 solver,
-            }
+                painter: Painter::default(),
+            })
         });
         let outcome = work(&mut worker);
-        locked(&self.idle).push(worker);
+        locked(idle).push(worker);
         outcome
     }
 
@@ -129,9 +132,9 @@ impl Run<'_> {
         grids: Range<usize>,
         mut images: Option<Image>,
     ) -> Result<Answers, Failure> {
-        let (mut answers, cells) = (Answers::default(), self.stack.rows() * self.stack.cols());
+        let mut answers = Answers::default();
         let outcome = grids.into_iter().try_for_each(|grid| {
-            let image = images.as_mut().and_then(|rest| rest.split_off(cells));
+            let image = images.as_mut().and_then(|rest| rest.split_off(1, self.stack));
             self.grid(worker, grid, image, &mut answers).map_err(|error| (grid, error))
         });
         worker.solver.flush(&mut answers);
@@ -140,7 +143,7 @@ impl Run<'_> {
 
     fn grid(
         &self,
-        Worker { marker, packer, builder, solver }: &mut Worker,
+        Worker { marker, packer, builder, solver, painter }: &mut Worker,
         grid: usize,
         image: Option<Image>,
         answers: &mut Answers,
@@ -166,17 +169,21 @@ impl Run<'_> {
                 },
             )?;
         }
-        builder.place_ends(&self.rules.question.ends(), &packer.alphabet)?;
+        builder.place_ends(&self.solver.rules.question.ends(), &packer.alphabet)?;
         let map = &mut builder.map;
         marker.mark(&self.marks, grid, map)?;
-        if self.columns.has(Column::Route) {
+        if self.solver.columns.has(Column::Route) {
             answers.route_starts.set(answers.values.len(), Some(map.start));
         }
         match image {
             Some(Image::Numbers(image)) => solver.submit_with_image(map, answers, image),
             Some(Image::Kept(bytes)) => {
                 solver.submit(map, answers);
-                solver.kept_cells(map).write_bytes(Level::new(), bytes);
+                painter.flags(solver.kept_cells(map), bytes);
+            }
+            Some(Image::KeptNumbers(bytes)) => {
+                solver.submit(map, answers);
+                painter.numbers(solver.kept_cells(map), self.stack, grid, bytes);
             }
             Some(Image::FilledHoles(bytes)) => {
                 map.grid.invert();
@@ -184,7 +191,7 @@ impl Run<'_> {
                 let holes = solver.kept_cells(map);
                 map.grid.invert();
                 holes.unite(map.grid.words());
-                holes.write_bytes(Level::new(), bytes);
+                painter.flags(holes, bytes);
             }
             None if builder.rows_handed_on == 0 => solver.submit(&builder.map, answers),
             None => {
@@ -223,7 +230,7 @@ impl Run<'_> {
         let place = |row, col| Place::line_at(self.stack.offset(grid, row, col) as u64, 0);
         builder.open(place(0, 0), rows.len(), self.stack.cols());
         packer.append(self.stack, grid, rows, builder).map_err(|cell| {
-            let index = format!("{grid}, {}, {}", cell.row, cell.col);
+            let index = self.stack.index(grid, cell.row, cell.col);
             cell.error(place(cell.row, cell.col), &index, &packer.alphabet)
         })
     }

@@ -54,6 +54,7 @@ impl Marker {
             }
             Places::Mask(mask) => mask,
         };
+        self.packers[packer].take_if(|packer| packer.element != mask.element);
         let packer = self.packers[packer].get_or_insert_with(|| {
             let mut alphabet = Rules::standard(Problem::Count).dialect.alphabet;
             alphabet.read_binary_numbers();
@@ -62,7 +63,7 @@ impl Marker {
         let grid = grid % mask.grids();
         self.mask.open(Place::default(), mask.rows(), cols);
         packer.append(mask, grid, 0..mask.rows(), &mut self.mask).map_err(|cell| {
-            let index = format!("{grid}, {}, {}", cell.row, cell.col);
+            let index = mask.index(grid, cell.row, cell.col);
             let mut error = cell.error(Place::default(), &index, &packer.alphabet);
             error.cause = error.cause.and(", in the mask");
             error

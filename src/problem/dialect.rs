@@ -11,7 +11,7 @@ pub(crate) const DEFAULT_MAX_CELLS: u64 = 1 << 34;
 
 /// How grids are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "problem-files", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// One row a line

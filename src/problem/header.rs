@@ -4,7 +4,7 @@ use crate::message::{Argument, Message, Setting, message};
 
 /// What stands above each grid in [`Format::Text`](crate::Format::Text).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "problem-files", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Header {
     /// The number of rows, then of columns

@@ -15,7 +15,7 @@ pub(crate) const MAX_REGION: u64 = 100;
 
 /// The question asked of each grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "problem-files", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Problem {
     /// The number of oil deposits (UVa 572)

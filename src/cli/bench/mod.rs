@@ -20,7 +20,7 @@ use crate::cli::failure::{FOUND_WRONG, Failure, conclude, shown};
 use crate::cli::helpers::{CHECKER_HELP, REFERENCE_HELP};
 use crate::cli::limits::{memory_limit, time_limit};
 use crate::cli::options::{DetailArgs, ReadArgs, RuleArgs, WorkArgs, size};
-use crate::cli::problems::{PROBLEM_HELP, ProblemArg};
+use crate::cli::problems::PROBLEM_HELP;
 use crate::cli::shape::space;
 use crate::cli::stress::source;
 use crate::error::{counted, printable};
@@ -29,7 +29,7 @@ use crate::grid::{RegionFilter, Wrap};
 use crate::io::is_standard;
 use crate::io::output::{Output, is_same_file};
 use crate::problem::Selection;
-use crate::problem::{AfterTerminator, Cell, Column, Coordinates, Question, Rules};
+use crate::problem::{AfterTerminator, Cell, Column, Coordinates, ProblemArg, Question, Rules};
 use crate::process::{ResourceLimits, RunError, Trust, catch_interrupts, interruption};
 
 /// The size of a generated input. Other programs may be a thousand times slower than we are.

@@ -19,7 +19,7 @@ use super::input::{input, open, report};
 use super::kattis::{self, CASE_SENSITIVE, ConstraintsArg, SPACE_SENSITIVE};
 use super::limits::time_limit;
 use super::options::{DetailArgs, ReadArgs, RuleArgs, WorkArgs};
-use super::problems::{PROBLEM_HELP, ProblemArg};
+use super::problems::PROBLEM_HELP;
 use super::shape::space;
 use crate::check::compare::{Comparison, MOST_SURPLUS};
 use crate::check::pick::{Picked, Picker};
@@ -29,7 +29,7 @@ use crate::error::counted;
 use crate::generate::Shape;
 use crate::io::folder::{Otherwise, answers_for, below, inputs_in};
 use crate::io::{is_standard, plain_text};
-use crate::problem::Rules;
+use crate::problem::{ProblemArg, Rules};
 
 /// The most failed files of a folder that are named.
 const LISTED_FILES: usize = 20;

@@ -16,7 +16,7 @@ use super::files::{STANDARD, is_same_output};
 use super::helpers::{Helpers, REFERENCE_HELP, TRUST_HELP, VALIDATOR_HELP, on_input, too_slow};
 use super::limits::time_limit;
 use super::options::{self, RuleArgs, WorkArgs};
-use super::problems::{PROBLEM_HELP, ProblemArg};
+use super::problems::PROBLEM_HELP;
 use super::shape::ShapeArgs;
 use crate::error::counted;
 use crate::generate::{
@@ -25,6 +25,7 @@ use crate::generate::{
 use crate::io::compress::{Compression, Content};
 use crate::io::output::{Output, output_metadata};
 use crate::io::{is_standard, plain_text};
+use crate::problem::ProblemArg;
 use crate::stress::{Expected, Extent, InputSpace, Oracle};
 
 const MAX_FILES: i64 = 100_000;

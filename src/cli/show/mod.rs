@@ -14,7 +14,7 @@ use super::files::{STANDARD, name, place, total_size};
 use super::input::{input, report};
 use super::options::{ReadArgs, RuleArgs, WorkArgs};
 use super::plan;
-use super::problems::{PROBLEM_HELP, ProblemArg};
+use super::problems::PROBLEM_HELP;
 use crate::check::pick::{Picked, Picker};
 use crate::draw::{Look, picture_of, png};
 use crate::error::counted;
@@ -22,7 +22,7 @@ use crate::grid::Map;
 use crate::io::compress::Content;
 use crate::io::output::Output;
 use crate::io::{Input, is_npy_name};
-use crate::problem::{Format, OutputForm, Problem, Question, Rules};
+use crate::problem::{Format, OutputForm, Problem, ProblemArg, Question, Rules};
 use crate::write::Writer;
 
 #[derive(Args)]

@@ -9,8 +9,9 @@ use clap::{ArgGroup, Args};
 use crate::cli::helpers::{CHECKER_HELP, REFERENCE_HELP, VALIDATOR_HELP};
 use crate::cli::limits::{duration, memory_limit, stack_limit, time_limit};
 use crate::cli::options::{RuleArgs, SkipArgs, WorkArgs};
-use crate::cli::problems::{PROBLEM_HELP, ProblemArg};
+use crate::cli::problems::PROBLEM_HELP;
 use crate::cli::shape::ShapeArgs;
+use crate::problem::ProblemArg;
 
 #[derive(Args)]
 #[command(mut_args = RuleArgs::help_for_both_ways)]

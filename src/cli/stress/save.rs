@@ -9,10 +9,10 @@ use super::new_file::{write, write_new};
 use super::report::StressReport;
 use super::session::Session;
 use crate::cli::failure::{Failure, shown};
-use crate::cli::problems::ProblemArg;
 use crate::io::compress::{Compression, Content};
 use crate::io::is_npy_name;
 use crate::io::output::{Output, is_same_file};
+use crate::problem::ProblemArg;
 use crate::stress::CaseInput;
 
 /// So much of a source's name goes into that of its input, which must fit in 255 bytes.

@@ -17,11 +17,12 @@ use super::helpers::{TRUST_HELP, VALIDATOR_HELP};
 use super::input::{input, open};
 use super::kattis::{self, CASE_SENSITIVE, ConstraintsArg, SPACE_SENSITIVE};
 use super::options::{RuleArgs, SkipArgs, WorkArgs};
-use super::problems::{PROBLEM_HELP, ProblemArg};
+use super::problems::PROBLEM_HELP;
 use super::shape::BoundArgs;
 use crate::error::counted;
 use crate::io::can_reread;
 use crate::io::folder::{Otherwise, inputs_in};
+use crate::problem::ProblemArg;
 use crate::validate::{Extent, LISTED, Report, Validator};
 
 #[derive(Args)]

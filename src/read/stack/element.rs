@@ -17,7 +17,7 @@ enum NumberKind {
     Float,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Element {
     kind: NumberKind,
     pub width: usize,
@@ -153,6 +153,26 @@ impl Element {
                 let small = |number: i128| (number as u128).min(OTHER_WHOLE.into()) as u8;
                 *code = self.read(bytes).map_or(NOT_WHOLE, small);
             }),
+        }
+    }
+
+    /// Fills `out` with the elements whose flag is 1, and with zeros for those whose flag is 0.
+    pub fn copy_where(self, level: Level, flags: &[u8], bytes: &[u8], out: &mut [u8]) {
+        macro_rules! copy {
+            ($unsigned:ty) => {{
+                let pairs = out.as_chunks_mut().0.iter_mut().zip(bytes.as_chunks().0);
+                dispatch!(level, _ => for ((out, &bytes), &flag) in pairs.zip(flags) {
+                    let mask = <$unsigned>::from(flag).wrapping_neg();
+                    *out = (<$unsigned>::from_ne_bytes(bytes) & mask).to_ne_bytes();
+                })
+            }};
+        }
+        match self.width {
+            1 => copy!(u8),
+            2 => copy!(u16),
+            4 => copy!(u32),
+            8 => copy!(u64),
+            _ => (0..out.len()).for_each(|at| out[at] = bytes[at] * flags[at / self.width]),
         }
     }
 

@@ -20,7 +20,7 @@ const NAMED: u8 = NOT_WHOLE + 1;
 
 /// For stacks of one element type.
 pub(crate) struct Packer {
-    element: Element,
+    pub element: Element,
     pub alphabet: Alphabet,
     /// The class of each code, or of each byte where those are packed as they lie.
     classes: ByteClasses,
@@ -174,7 +174,7 @@ impl NoCell {
             ),
             Some(Err(float)) => (
                 format!("{float} at index [{index}] is no whole number"),
-                "save a mask instead, such as a > 0.5".into(),
+                "make a mask of it with a threshold, such as a > 0.5".into(),
             ),
         };
         ParseError::of_grid(place, cause).hint(hint)

@@ -149,6 +149,15 @@ impl<'a> Stack<'a> {
         self.first.wrapping_add_signed(offset)
     }
 
+    /// A cell's index on each axis, with commas, for a message.
+    pub(crate) fn index(&self, mut grid: usize, row: usize, col: usize) -> String {
+        self.outer.iter().rfold(format!("{row}, {col}"), |inner, axis| {
+            let index = grid % axis.length;
+            grid /= axis.length;
+            format!("{index}, {inner}")
+        })
+    }
+
     /// Bytes that begin with some rows of a grid, one after another: the array's own if they lie so,
     /// and else a copy.
     #[inline]
