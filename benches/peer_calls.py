@@ -1,231 +1,187 @@
-"""The ways to ask each peer for a grid's answer. peers.py times them.
+"""Each job as gridmill does it for a stack, and as each peer does it for a grid.
 
-A grid of `count` has 1 for oil, with eight neighbours. A map of `path` has 0 for open,
-1 for a wall and one 2 for the target, with four neighbours and the start at the top left.
+Masks have eight neighbours and maps four. A search goes from corner to corner.
 """
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import cc3d
 import cv2
 import dijkstra3d
+import gridmill
 import kornia_rs
 import numpy as np
 import tcod.path
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 from scipy import ndimage
 
 # kornia-rs reads this when it first needs its pool.
 os.environ["RAYON_NUM_THREADS"] = "1"
 cv2.setNumThreads(1)
 
-Grid = NDArray[np.uint8]
-Labelled = tuple[int, Any]
-Place = tuple[int, int]
-Map = tuple[NDArray[Any], Place]
+Array = NDArray[Any]
+Call = Callable[[Array], Any]
 
-START = (0, 0)
-EIGHT_NEIGHBOURS = np.ones((3, 3), bool)
-# Dearer than any route around a wall in the benchmark's maps.
-WALL_COST = 1 << 14
+START, TARGET = (0, 0), (-1, -1)
+MIN_AREA = 64
 UNREACHED = np.iinfo(np.int32).max
+MEASURES = ["grid", "area", "top", "left", "bottom", "right", "row", "col"]
 
 
 @dataclass(frozen=True)
-class Call:
-    """`solve` gives what its work asks for:
-
-    - count and labels: the number of deposits, and the label image;
-    - sizes: the sizes, largest first;
-    - path: the number of steps, or -1;
-    - route: the places after the start, which are none if there is no route.
-    """
-
-    name: str
-    prepare: Callable[[Grid], Any]  # timed only from a .npy file
-    solve: Callable[[Any], Any]
+class Job:
+    ours: Callable[..., Any]
+    peers: dict[str, Call]
+    # Takes our answer for the stack, a grid's index, and a peer's answer for that grid.
+    agrees: Callable[[Any, int, Any], bool]
 
 
-@dataclass(frozen=True)
-class Peer:
-    name: str
-    package: str
-    calls: dict[str, list[Call]]  # for each work
+def opencv_labels(grid: Array) -> tuple[Any, int]:
+    found, image = cv2.connectedComponents(grid)
+    return image, found - 1
 
 
-def opencv(name: str, label_type: int) -> Call:
-    label, spaghetti = cv2.connectedComponentsWithAlgorithm, cv2.CCL_SPAGHETTI
-
-    def solve(grid: Grid) -> Labelled:
-        labels, image = label(grid, 8, label_type, spaghetti)
-        return labels - 1, image
-
-    return Call(f"Spaghetti({name})", np.asarray, solve)
+def kornia_labels(grid: Array) -> tuple[Any, int]:
+    found, image = kornia_rs.imgproc.connected_components(grid[..., None], 8)
+    return image, found - 1
 
 
-def kornia(grid: Grid) -> Labelled:
-    labels, image = kornia_rs.imgproc.connected_components(grid, 8)
-    return labels - 1, image
-
-
-def cc3d_on(dtype: DTypeLike) -> Call:
-    label = cc3d.connected_components
-    return Call(
-        f"connected_components({np.dtype(dtype)})",
-        lambda grid: grid.view(dtype),
-        lambda grid: label(grid, connectivity=8, return_N=True)[::-1],
-    )
-
-
-def scipy(grid: Grid) -> Labelled:
-    image, deposits = ndimage.label(grid, EIGHT_NEIGHBOURS)
-    return deposits, image
-
-
-def largest_first(areas: NDArray[Any]) -> NDArray[Any]:
-    """The first area is the background's."""
-    return np.sort(areas[1:])[::-1]
-
-
-def opencv_stats(name: str, label_type: int) -> Call:
-    label = cv2.connectedComponentsWithStatsWithAlgorithm
-
-    def solve(grid: Grid) -> NDArray[Any]:
-        stats = label(grid, 8, label_type, cv2.CCL_SPAGHETTI)[2]
-        return largest_first(stats[:, cv2.CC_STAT_AREA])
-
-    return Call(f"connectedComponentsWithStats({name})", np.asarray, solve)
-
-
-def with_statistics(call: Call) -> Call:
-    def solve(grid: Grid) -> NDArray[Any]:
-        stats = cc3d.statistics(call.solve(grid)[1], no_slice_conversion=True)
-        return largest_first(stats["voxel_counts"])
-
-    return Call(f"{call.name}, statistics", call.prepare, solve)
-
-
-def with_bincount(call: Call) -> Call:
-    """This can beat a peer's own statistics, which also find boxes and centroids."""
-    return Call(
-        f"{call.name}, np.bincount",
-        call.prepare,
-        lambda grid: largest_first(np.bincount(call.solve(grid)[1].ravel("K"))),
-    )
-
-
-def labeller(
-    name: str, package: str, labels: list[Call], own_sizes: Sequence[Call] = ()
-) -> Peer:
-    sizes = [*own_sizes, *map(with_bincount, labels)]
-    return Peer(name, package, {"count": labels, "labels": labels, "sizes": sizes})
-
-
-def costs(dtype: DTypeLike, wall: int = 0) -> Callable[[Grid], Map]:
-    """Turns a map into the cost of entering each cell, and the target's place."""
-
-    def prepare(grid: Grid) -> Map:
-        row, col = divmod(int(grid.argmax()), grid.shape[1])
-        return np.where(grid == 1, wall, 1).astype(dtype), (row, col)
-
-    return prepare
-
-
-def in_columns(prepare: Callable[[Grid], Map]) -> Callable[[Grid], Map]:
-    """dijkstra3d would copy any array that is not in Fortran's order."""
-
-    def reordered(grid: Grid) -> Map:
-        cost, target = prepare(grid)
-        return np.asfortranarray(cost), target
-
-    return reordered
-
-
-def tcod_astar(task: Map) -> Any:
-    """The newer path2d is no faster, and raises an error on some tiny maps."""
-    cost, target = task
-    return tcod.path.AStar(cost, 0).get_path(*START, *target)
-
-
-def tcod_field(cost: NDArray[Any]) -> NDArray[np.int32]:
-    distance = np.full(cost.shape, UNREACHED, np.int32)
-    distance[START] = 0
-    tcod.path.dijkstra2d(distance, cost, 1, out=distance)
-    return distance
-
-
-def tcod_field_steps(task: Map) -> int:
-    cost, target = task
-    steps = int(tcod_field(cost)[target])
-    return -1 if steps == UNREACHED else steps
-
-
-def tcod_field_route(task: Map) -> Any:
-    cost, target = task
-    return tcod.path.hillclimb2d(tcod_field(cost), target, True, False)[-2::-1]
-
-
-def dijkstra3d_binary(task: Map) -> Any:
-    cost, target = task
-    return dijkstra3d.binary_dijkstra(cost, START, target, connectivity=4)[1:]
-
-
-def dijkstra3d_compass(task: Map) -> Any:
-    """This search knows no walls, so a route that pays for one stands for none."""
-    cost, target = task
-    route = dijkstra3d.dijkstra(
-        cost, START, target, connectivity=4, compass=True, compass_norm=1
-    )
-    return [] if cost[route[:, 0], route[:, 1]].max() > 1 else route[1:]
-
-
-def steps_of(call: Call) -> Call:
-    return replace(call, solve=lambda task: len(call.solve(task)) or -1)
-
-
-OPENCV_TYPES = [("CV_32S", cv2.CV_32S), ("CV_16U", cv2.CV_16U)]
-CC3D = [cc3d_on(bool), cc3d_on(np.uint8)]
-A_STAR = Call("AStar.get_path", costs(np.int8), tcod_astar)
-FIELD_STEPS = Call("dijkstra2d", costs(np.int8), tcod_field_steps)
-FIELD_ROUTE = Call("dijkstra2d, hillclimb2d", costs(np.int8), tcod_field_route)
-DIJKSTRA3D = [
-    Call("binary_dijkstra", in_columns(costs(bool)), dijkstra3d_binary),
-    Call(
-        "dijkstra(compass)", in_columns(costs(np.uint16, WALL_COST)), dijkstra3d_compass
+# Each gives the image and the count. On bool arrays, cc3d 4.1.1 labels some empty cells.
+LABELLERS: dict[str, Call] = {
+    "OpenCV": opencv_labels,
+    "kornia-rs": kornia_labels,
+    "cc3d": partial(
+        cc3d.connected_components, connectivity=8, binary_image=True, return_N=True
     ),
-]
+    "SciPy": partial(ndimage.label, structure=np.ones((3, 3), bool)),
+}
 
-PEERS = {
-    "count": [
-        labeller(
-            "OpenCV",
-            "opencv-python-headless",
-            [opencv(*kind) for kind in OPENCV_TYPES],
-            [opencv_stats(*kind) for kind in OPENCV_TYPES],
-        ),
-        labeller(
-            "kornia-rs",
-            "kornia-rs",
-            [Call("connected_components", np.atleast_3d, kornia)],
-        ),
-        labeller(
-            "cc3d", "connected-components-3d", CC3D, [*map(with_statistics, CC3D)]
-        ),
-        labeller("SciPy", "scipy", [Call("ndimage.label", np.asarray, scipy)]),
-    ],
-    "path": [
-        Peer(
-            "tcod",
-            "tcod",
-            {"path": [steps_of(A_STAR), FIELD_STEPS], "route": [A_STAR, FIELD_ROUTE]},
-        ),
-        Peer(
-            "dijkstra3d",
-            "dijkstra3d",
-            {"path": [*map(steps_of, DIJKSTRA3D)], "route": DIJKSTRA3D},
-        ),
-    ],
+
+def count_with(labeller: Call) -> Call:
+    """It drops the image at once: keeping it would cost the peer page faults."""
+    return lambda grid: labeller(grid)[1]
+
+
+def same_labels(ours: tuple[Array, Array], index: int, theirs: tuple[Any, int]) -> bool:
+    """But for their order, which OpenCV does not promise."""
+    image, count = ours[0][index], ours[1][index]
+    other = np.reshape(theirs[0], image.shape)
+    renamed = np.zeros(count + 1, np.int64)
+    renamed[image] = other
+    is_one_to_one = renamed[0] == 0 and len(np.unique(renamed)) == count + 1
+    return bool(is_one_to_one and np.array_equal(renamed[image], other))
+
+
+def opencv_measures(grid: Array) -> tuple[Array, Any]:
+    stats, centroids = cv2.connectedComponentsWithStats(grid)[2:]
+    return stats[1:, cv2.CC_STAT_AREA], (stats, centroids)
+
+
+def cc3d_measures(grid: Array) -> tuple[Array, Any]:
+    stats = cc3d.statistics(LABELLERS["cc3d"](grid)[0], no_slice_conversion=True)
+    return np.asarray(stats["voxel_counts"])[1:], stats
+
+
+def same_areas(ours: dict[str, Array], index: int, theirs: tuple[Array, Any]) -> bool:
+    first, end = np.searchsorted(ours["grid"], [index, index + 1])
+    return np.array_equal(np.sort(ours["area"][first:end]), np.sort(theirs[0]))
+
+
+def opencv_keep(grid: Array) -> Array:
+    image, stats = cv2.connectedComponentsWithStats(grid)[1:3]
+    is_kept = stats[:, cv2.CC_STAT_AREA] >= MIN_AREA
+    is_kept[0] = False
+    return np.take(is_kept, np.asarray(image, np.int32))
+
+
+def opencv_fill(grid: Array) -> Any:
+    framed = np.pad(grid, 1)
+    cv2.floodFill(framed, None, (0, 0), [2])
+    return framed[1:-1, 1:-1] < 2
+
+
+def same_cells(ours: Array, index: int, theirs: Any) -> bool:
+    return np.array_equal(ours[index], theirs)
+
+
+def tcod_distances(walls: Array) -> Array:
+    far = np.full(walls.shape, UNREACHED, np.int32)
+    far[START] = 0
+    tcod.path.dijkstra2d(far, walls ^ 1, 1, out=far)
+    return far
+
+
+def dijkstra3d_distances(walls: Array) -> Any:
+    costs = np.take(np.array([1, np.inf], np.float32), walls)
+    return dijkstra3d.distance_field(costs, START, connectivity=4)
+
+
+def same_distances(ours: Array, index: int, theirs: Array) -> bool:
+    return same_cells(ours, index, np.where(theirs < UNREACHED, theirs, -1))
+
+
+def last_cell(walls: Array) -> tuple[int, int]:
+    return walls.shape[0] - 1, walls.shape[1] - 1
+
+
+# Each gives the cells after the start, and none if there is no route.
+ROUTERS: dict[str, Call] = {
+    "tcod": lambda walls: tcod.path.AStar(walls ^ 1, 0).get_path(
+        *START, *last_cell(walls)
+    ),
+    "dijkstra3d": lambda walls: dijkstra3d.binary_dijkstra(
+        walls == 0, START, last_cell(walls), connectivity=4
+    )[1:],
+}
+
+
+def same_steps(ours: Array, index: int, theirs: Any) -> bool:
+    return bool(ours[index] == (len(theirs) or -1))
+
+
+def as_short(ours: list[Array | None], index: int, theirs: Any) -> bool:
+    route = ours[index]
+    return len(theirs) == (0 if route is None else len(route) - 1)
+
+
+COUNTERS = {name: count_with(call) for name, call in LABELLERS.items()}
+JOBS = {
+    "count": Job(gridmill.count, COUNTERS, same_cells),
+    "count, a call a grid": Job(
+        lambda stack, threads: list(map(gridmill.count, stack)), COUNTERS, same_cells
+    ),
+    "label": Job(gridmill.label, LABELLERS, same_labels),
+    "regions": Job(
+        partial(gridmill.regions, columns=MEASURES),
+        {"OpenCV": opencv_measures, "cc3d": cc3d_measures},
+        same_areas,
+    ),
+    "keep": Job(
+        partial(gridmill.keep, min_area=MIN_AREA),
+        {
+            "OpenCV": opencv_keep,
+            "cc3d": partial(cc3d.dust, threshold=MIN_AREA, connectivity=8),
+        },
+        same_cells,
+    ),
+    "fill_holes": Job(
+        gridmill.fill_holes,
+        {"OpenCV": opencv_fill, "SciPy": ndimage.binary_fill_holes},
+        same_cells,
+    ),
+    "distances": Job(
+        partial(gridmill.distances, start=START),
+        {"tcod": tcod_distances, "dijkstra3d": dijkstra3d_distances},
+        same_distances,
+    ),
+    "steps": Job(
+        partial(gridmill.steps, start=START, target=TARGET), ROUTERS, same_steps
+    ),
+    "route": Job(
+        partial(gridmill.route, start=START, target=TARGET), ROUTERS, as_short
+    ),
 }

@@ -10,6 +10,7 @@ from gridmill import _native
 
 Array: TypeAlias = NDArray[Any]
 Numbers: TypeAlias = int | NDArray[np.int64]
+End: TypeAlias = Array | tuple[int, int]
 Connectivity: TypeAlias = Literal[4, 8]
 Wrap: TypeAlias = Literal["horizontal", "vertical", "both"] | None
 
@@ -46,7 +47,7 @@ def spread(name: str, mask: Array, shape: tuple[int, ...]) -> Array:
 
 def write_image(
     out: NDArray[np.int32] | None,
-    inputs: tuple[Array, Array | None],
+    inputs: tuple[Array, End | None],
     write: Callable[[NDArray[np.int32]], Result],
 ) -> tuple[NDArray[np.int32], Result]:
     """Has `write` fill `out`, or a new image in the first input's shape."""
@@ -61,7 +62,8 @@ def write_image(
         raise ValueError(f"out must have the shape {shape}, not {out.shape}")
     if not out.flags.writeable:
         raise ValueError("out is read-only")
-    overlaps = any(it is not None and np.may_share_memory(out, it) for it in inputs)
+    arrays = (it for it in inputs if isinstance(it, np.ndarray))
+    overlaps = any(np.may_share_memory(out, it) for it in arrays)
     if out.flags.c_contiguous and out.flags.aligned and not overlaps:
         return out, write(np.asarray(out).reshape(-1))
     out[...], result = write_image(None, inputs, write)

@@ -44,8 +44,7 @@ def generate(
     >>> generate(1, 2, 3, pattern="full").tolist()
     [[[1, 1, 1], [1, 1, 1]]]
     """
-    shares = None if density is None else tuple(np.broadcast_to(density, 2).tolist())
-    stack, notes = _native.generate(locals() | {"density": shares})
+    stack, notes = _native.generate(locals())
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return stack

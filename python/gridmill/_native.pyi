@@ -20,6 +20,7 @@ __all__ = [
 ]
 
 _Array: TypeAlias = NDArray[Any]
+_End: TypeAlias = _Array | tuple[int, int]
 _Numbers: TypeAlias = int | NDArray[np.int64]
 # connectivity, wrap, by_value, min_area, max_area, enclosed, largest, threads
 _Options: TypeAlias = tuple[
@@ -43,13 +44,11 @@ def regions(
     cells: _Array, holding: _Array | None, options: _Options, columns: list[str]
 ) -> list[_Array]: ...
 def distances(
-    walls: _Array, start: _Array, options: _Options, out: NDArray[np.int32]
+    walls: _Array, start: _End, options: _Options, out: NDArray[np.int32]
 ) -> _Numbers: ...
-def steps(
-    walls: _Array, start: _Array, target: _Array, options: _Options
-) -> _Numbers: ...
+def steps(walls: _Array, start: _End, target: _End, options: _Options) -> _Numbers: ...
 def route(
-    walls: _Array, start: _Array, target: _Array, options: _Options
+    walls: _Array, start: _End, target: _End, options: _Options
 ) -> tuple[_Numbers, NDArray[np.int64]]: ...
 def generate(given: dict[str, object]) -> tuple[NDArray[np.uint8], list[str]]: ...
 

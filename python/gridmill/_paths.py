@@ -7,6 +7,7 @@ from gridmill import _native
 from gridmill._arrays import (
     Array,
     Connectivity,
+    End,
     Numbers,
     Wrap,
     as_array,
@@ -41,7 +42,7 @@ def steps(
     >>> steps([[0, 1, 0], [0, 0, 0]], (0, 0), [(0, -1), (0, 1)]).tolist()
     [4, -1]
     """
-    maps, starts, targets = _queries(walls, start=start, target=target)
+    maps, (starts, targets) = _queries(walls, start=start, target=target)
     return _native.steps(maps, starts, targets, _options(connectivity, wrap, threads))
 
 
@@ -62,15 +63,17 @@ def route(
     >>> route([[0, 1], [0, 0]], (0, 0), (-1, -1)).tolist()
     [[0, 0], [1, 0], [1, 1]]
     """
-    maps, starts, targets = _queries(walls, start=start, target=target)
+    maps, (starts, targets) = _queries(walls, start=start, target=target)
     options = _options(connectivity, wrap, threads)
     found, numbers = _native.route(maps, starts, targets, options)
-    cells, lengths = numbers.reshape(-1, 2), np.ravel(found) + 1
-    routes = [
+    cells = numbers.reshape(-1, 2)
+    if isinstance(found, int):
+        return cells if found >= 0 else None
+    lengths = found.ravel() + 1
+    return [
         cells[end - length : end] if length else None
         for length, end in zip(lengths.tolist(), lengths.cumsum().tolist())
     ]
-    return routes[0] if maps.ndim == 2 else routes
 
 
 def distances(
@@ -90,7 +93,7 @@ def distances(
     >>> distances([[0, 1, 0], [0, 0, 1]], (0, 0)).tolist()
     [[0, -1, -1], [1, 2, -1]]
     """
-    maps, starts = _queries(walls, start=start)
+    maps, (starts,) = _queries(walls, start=start)
     options = _options(connectivity, wrap, threads)
     return write_image(
         out, (maps, starts), lambda it: _native.distances(maps, starts, options, it)
@@ -101,30 +104,39 @@ def _options(connectivity: int, wrap: Wrap, threads: int | None) -> "_native._Op
     return connectivity, wrap, False, None, None, False, None, threads
 
 
-def _queries(walls: ArrayLike, **given: ArrayLike) -> list[Array]:
-    """A map for each query, and then each end: a mask, or all rows and columns in turn."""
+def _queries(walls: ArrayLike, **given: ArrayLike) -> tuple[Array, list[End]]:
+    """A map for each query, and the ends as the native module takes them."""
     maps = as_stack("walls", walls)
     size = maps.shape[-2:]
     ends = {name: _end(name, end, size) for name, end in given.items()}
+    arrays = {name: end for name, end in ends.items() if not isinstance(end, tuple)}
+    if not arrays:
+        return maps, list(ends.values())
     stacks = {"walls": maps.shape[:-2]}
-    stacks |= {
-        name: end.shape[: -2 if end.dtype == bool else -1] for name, end in ends.items()
-    }
+    for name, end in arrays.items():
+        stacks[name] = end.shape[: -2 if end.dtype == bool else -1]
     try:
         queries = np.broadcast_shapes(*stacks.values())
     except ValueError:
         shapes = ", ".join(f"{name} {shape}" for name, shape in stacks.items())
         raise ValueError(f"the leading axes do not broadcast: {shapes}") from None
-    return [np.broadcast_to(maps, queries + size)] + [
-        spread(name, end, queries + size)
-        if end.dtype == bool
-        else np.broadcast_to(end, (*queries, 2)).flatten()
-        for name, end in ends.items()
-    ]
+    for name, end in arrays.items():
+        if end.dtype == bool:
+            ends[name] = spread(name, end, queries + size)
+        else:
+            ends[name] = np.broadcast_to(end, (*queries, 2)).flatten()
+    return np.broadcast_to(maps, queries + size), list(ends.values())
 
 
-def _end(name: str, given: ArrayLike, size: tuple[int, ...]) -> Array:
-    """A mask, or places that are on the map and count from 0."""
+def _end(name: str, given: ArrayLike, size: tuple[int, ...]) -> End:
+    """A mask, or one or more places that are on the map and count from 0."""
+    rows, cols = size
+    match given:
+        # NumPy would take longer over one place than the search of a small map does.
+        case (row, col) if type(row) is type(col) is int:
+            if -rows <= row < rows and -cols <= col < cols:
+                return row % rows, col % cols
+            raise _outside(name, (row, col), size)
     end = as_array(name, given)
     forms = "(row, col), integers of the shape (..., 2), or a boolean mask"
     if end.dtype == bool and end.ndim >= 2:
@@ -136,7 +148,10 @@ def _end(name: str, given: ArrayLike, size: tuple[int, ...]) -> Array:
     sides = np.array(size)
     is_outside = ((end < -sides) | (end >= sides)).any(axis=-1)
     if is_outside.any():
-        place = tuple(end[is_outside][0].tolist())
-        raise IndexError(f"{name} {place} lies outside the {size[0]}x{size[1]} map")
+        raise _outside(name, tuple(end[is_outside][0].tolist()), size)
     places: Array = end.astype(np.intp) % sides
     return places.view(np.uintp)
+
+
+def _outside(name: str, place: tuple[int, ...], size: tuple[int, ...]) -> IndexError:
+    return IndexError(f"{name} {place} lies outside the {size[0]}x{size[1]} map")

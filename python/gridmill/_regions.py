@@ -147,7 +147,7 @@ def regions(
         threads,
     )
     if isinstance(columns, str):
-        raise ValueError(f"columns must be a list of names, such as [{columns!r}]")
+        raise TypeError(f"columns must be a list of names, such as [{columns!r}]")
     if columns is None:
         columns = (*_COLUMNS, "value") if by_value else _COLUMNS
     names = list(map(str, columns))

@@ -1,13 +1,12 @@
 //! NumPy's arrays as the library's stacks and places, where they lie.
 
-use gridmill::bindings::Failure;
 use gridmill::{Places, Stack};
 use numpy::prelude::*;
 use numpy::{PyReadonlyArray1, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+use crate::memory::within_memory;
 
 pub type Array<'py> = Bound<'py, PyUntypedArray>;
 
@@ -55,17 +54,17 @@ pub enum Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    /// From a mask, or from one axis with a row and a column for each grid.
-    pub fn new(name: &str, array: &'a Array) -> PyResult<Self> {
+    /// From one place, from a mask, or from one axis with a row and a column for each grid.
+    pub fn new(name: &str, given: &'a Bound<PyAny>) -> PyResult<Self> {
+        let Ok(array) = given.cast::<PyUntypedArray>() else {
+            return Ok(Self::Each(vec![given.extract()?]));
+        };
         if array.ndim() != 1 {
             return stack(name, array).map(Self::Mask);
         }
         let numbers = array.extract::<PyReadonlyArray1<usize>>()?;
         let pairs = numbers.as_slice()?.as_chunks().0;
-        let mut places = Vec::new();
-        places.try_reserve_exact(pairs.len()).map_err(|_| exception(Failure::Memory))?;
-        places.extend(pairs.iter().map(|&[row, col]| (row, col)));
-        Ok(Self::Each(places))
+        Ok(Self::Each(within_memory(|| Ok(pairs.iter().map(|&[row, col]| (row, col)).collect()))?))
     }
 
     pub fn places(&self) -> Places<'_> {

@@ -9,7 +9,7 @@ use numpy::{PyArray1, PyArray3};
 use pyo3::prelude::*;
 
 use crate::errors::exception;
-use crate::options::{flag, optional, whole};
+use crate::options::{flag, optional, shares, text, whole};
 use crate::running;
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -20,10 +20,10 @@ pub struct GenerateKeywords<'py> {
     grids: Any<'py>,
     rows: Any<'py>,
     cols: Any<'py>,
-    problem: String,
+    problem: Any<'py>,
     seed: Any<'py>,
-    pattern: String,
-    density: Option<(f64, f64)>,
+    pattern: Any<'py>,
+    density: Any<'py>,
     grain: Any<'py>,
     strict: Any<'py>,
     threads: Any<'py>,
@@ -36,12 +36,12 @@ pub fn generate<'py>(
     given: GenerateKeywords,
 ) -> PyResult<(Bound<'py, PyArray3<u8>>, Vec<String>)> {
     let wishes = Wishes {
-        problem: &given.problem,
+        problem: &text("problem", given.problem.as_borrowed())?,
         rows: whole("rows", 1, given.rows.as_borrowed())?,
         cols: whole("cols", 1, given.cols.as_borrowed())?,
         seed: whole("seed", 0, given.seed.as_borrowed())?,
-        pattern: &given.pattern,
-        density: given.density,
+        pattern: &text("pattern", given.pattern.as_borrowed())?,
+        density: shares("density", given.density.as_borrowed())?,
         grain: optional("grain", 1, given.grain.as_borrowed())?,
         strict: flag("strict", given.strict.as_borrowed())?,
     };

@@ -61,6 +61,17 @@ pub fn flag(keyword: &str, value: Object) -> PyResult<bool> {
     value.extract().map_err(|_| wrong(keyword, "True or False", value))
 }
 
+pub fn text(keyword: &str, value: Object) -> PyResult<String> {
+    value.extract().map_err(|_| wrong(keyword, "a name", value))
+}
+
+/// The least and the most of a range, which may be given as one number.
+pub fn shares(keyword: &str, value: Object) -> PyResult<Option<(f64, f64)>> {
+    let one = value.extract::<Option<f64>>().map(|share| share.zip(share));
+    one.or_else(|_| value.extract().map(|[least, most]: [f64; 2]| Some((least, most))))
+        .map_err(|_| wrong(keyword, "a share from 0 to 1, or a pair of those", value))
+}
+
 #[cold]
 fn wrong(keyword: &str, expected: &str, value: Object) -> PyErr {
     PyValueError::new_err(format!("{keyword} must be {expected}, not {:?}", &*value))

@@ -14,13 +14,14 @@ use crate::running;
 type Out<'py, T> = PyReadwriteArrayDyn<'py, T>;
 type Answer<'py> = PyResult<Bound<'py, PyAny>>;
 
-/// An argument, with its name for messages.
-type Named<'a, 'py> = (&'static str, &'a Array<'py>);
+/// What [`Marks`] are made of.
+type End<'py> = Bound<'py, PyAny>;
 
-/// Gives each grid's number: an `int` for one grid, and else an array of the stack's shape.
+/// Gives each grid's number: an `int` for one grid, and else an array of the stack's shape. Each
+/// argument comes with its name for messages.
 fn ask<'py>(
-    (name, grids): Named<'_, 'py>,
-    ends: [Option<Named>; 2],
+    (name, grids): (&str, &Array<'py>),
+    ends: [Option<(&str, &End)>; 2],
     Options { settings, threads }: Options,
     output: Output,
 ) -> Answer<'py> {
@@ -39,7 +40,7 @@ fn ask<'py>(
 
 fn of_regions<'py>(
     cells: &Array<'py>,
-    holding: Option<&Array>,
+    holding: Option<&End>,
     options: Options,
     output: Output,
 ) -> Answer<'py> {
@@ -48,7 +49,7 @@ fn of_regions<'py>(
 
 fn of_search<'py>(
     walls: &Array<'py>,
-    (start, target): (&Array, Option<&Array>),
+    (start, target): (&End, Option<&End>),
     options: Options,
     output: Output,
 ) -> Answer<'py> {
@@ -57,14 +58,14 @@ fn of_search<'py>(
 }
 
 #[pyfunction]
-pub fn count<'py>(cells: &Array<'py>, holding: Option<&Array>, options: Options) -> Answer<'py> {
+pub fn count<'py>(cells: &Array<'py>, holding: Option<&End>, options: Options) -> Answer<'py> {
     of_regions(cells, holding, options, Output::Counts)
 }
 
 #[pyfunction]
 pub fn label<'py>(
     cells: &Array<'py>,
-    holding: Option<&Array>,
+    holding: Option<&End>,
     options: Options,
     mut out: Out<i32>,
 ) -> Answer<'py> {
@@ -74,7 +75,7 @@ pub fn label<'py>(
 #[pyfunction]
 pub fn keep<'py>(
     cells: &Array<'py>,
-    holding: Option<&Array>,
+    holding: Option<&End>,
     options: Options,
     mut out: Out<u8>,
 ) -> Answer<'py> {
@@ -89,7 +90,7 @@ pub fn fill_holes<'py>(cells: &Array<'py>, options: Options, mut out: Out<u8>) -
 #[pyfunction]
 pub fn regions<'py>(
     cells: &Array<'py>,
-    holding: Option<&Array>,
+    holding: Option<&End>,
     options: Options,
     columns: Vec<String>,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
@@ -106,7 +107,7 @@ pub fn regions<'py>(
 #[pyfunction]
 pub fn distances<'py>(
     walls: &Array<'py>,
-    start: &Array,
+    start: &End,
     options: Options,
     mut out: Out<i32>,
 ) -> Answer<'py> {
@@ -114,12 +115,7 @@ pub fn distances<'py>(
 }
 
 #[pyfunction]
-pub fn steps<'py>(
-    walls: &Array<'py>,
-    start: &Array,
-    target: &Array,
-    options: Options,
-) -> Answer<'py> {
+pub fn steps<'py>(walls: &Array<'py>, start: &End, target: &End, options: Options) -> Answer<'py> {
     of_search(walls, (start, Some(target)), options, Output::Steps)
 }
 
@@ -127,8 +123,8 @@ pub fn steps<'py>(
 #[pyfunction]
 pub fn route<'py>(
     walls: &Array<'py>,
-    start: &Array,
-    target: &Array,
+    start: &End,
+    target: &End,
     options: Options,
 ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyArray1<i64>>)> {
     let mut cells = Vec::new();

@@ -12,8 +12,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::errors::exception;
-use crate::memory;
+use crate::memory::within_memory;
 
 const BETWEEN_LOOKS_FOR_SIGNALS: Duration = Duration::from_millis(50);
 
@@ -94,13 +93,4 @@ pub fn run<T: Send>(
     let outcome = py.detach(|| pool.run(guarded))?;
     pool.give_back(py);
     outcome.unwrap_or_else(|panic| resume_unwind(panic))
-}
-
-fn within_memory<T>(work: impl FnOnce() -> Result<T, Failure>) -> PyResult<T> {
-    let failures = memory::failures();
-    match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(outcome) => outcome.map_err(exception),
-        Err(_) if memory::failures() > failures => Err(exception(Failure::Memory)),
-        Err(panic) => resume_unwind(panic),
-    }
 }

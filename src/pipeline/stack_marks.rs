@@ -31,7 +31,7 @@ impl Marker {
     ) -> Result<(), ParseError> {
         let cols = map.grid.cols();
         match given.starts {
-            Some(Places::Each(places)) => map.start = places[grid],
+            Some(Places::Each(places)) => map.start = place(places, grid),
             Some(mask) => self.fill(0, mask, grid, cols, map.starts.get_or_insert_default())?,
             None => {}
         }
@@ -49,7 +49,7 @@ impl Marker {
         marks.clear();
         let mask = match places {
             Places::Each(places) => {
-                marks.add(places[grid], cols);
+                marks.add(place(places, grid), cols);
                 return Ok(());
             }
             Places::Mask(mask) => mask,
@@ -71,4 +71,8 @@ impl Marker {
         marks.set_to(&self.mask.map.grid);
         Ok(())
     }
+}
+
+fn place(places: &[(usize, usize)], grid: usize) -> (usize, usize) {
+    *places.get(grid).unwrap_or(&places[0])
 }

@@ -2,8 +2,8 @@
 //!
 //! In a `console` block, a line that begins with `$ ` is a command, and the lines after it are what
 //! it prints. A line `...` matches any lines, and `[..]` any text within a line. An `sh` block is a
-//! script, of which only Cargo's lines are left out. An `sh ignore` block needs more than gridmill
-//! and a C compiler, or a file of the reader's.
+//! script, of which only Cargo's and pip's lines are left out. An `sh ignore` block needs more than
+//! gridmill and a C compiler, or a file of the reader's. `python/tests/` runs the `pycon` blocks.
 //!
 //! Every command of a pipeline must succeed, unless it shows an `error:` or its comment ends in
 //! `status 1`.
@@ -56,8 +56,8 @@ fn run_script(folder: &Folder, page: &Path, block: &str) {
         true => format!("status=0; {{ {line}\n}} || status=$?; [ $status = 1 ]\n"),
         false => format!("{line}\n"),
     };
-    let script: String =
-        block.lines().filter(|it| !it.starts_with("cargo ")).map(checked).collect();
+    let builds = |line: &str| line.starts_with("cargo ") || line.starts_with("pip ");
+    let script: String = block.lines().filter(|it| !builds(it)).map(checked).collect();
     let ran = run_strictly(folder, &script);
     assert_eq!(ran.status, 0, "{}: {block}\n{}", page.display(), ran.stdout);
 }
@@ -78,7 +78,7 @@ fn the_examples_in_the_docs_do_what_they_show() {
             match kind {
                 "console" => run_session(&folder, &page, block),
                 "sh" => run_script(&folder, &page, block),
-                "sh ignore" => {}
+                "sh ignore" | "pycon" => {}
                 "text" | "toml" => continue,
                 _ => panic!("{}: a block of the unknown kind '{kind}'", page.display()),
             }

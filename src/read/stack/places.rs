@@ -6,7 +6,7 @@ use super::view::Stack;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Places<'a> {
-    /// One row and column for each grid.
+    /// One row and column for each grid, or one that serves for all.
     Each(&'a [(usize, usize)]),
     /// The cells other than 0 in a stack of the same size, or in one grid that serves for all.
     Mask(&'a Stack<'a>),
@@ -17,7 +17,7 @@ impl Places<'_> {
     pub(crate) fn misfit(&self, stack: &Stack) -> Option<String> {
         let (grids, rows, cols) = (stack.grids(), stack.rows(), stack.cols());
         match *self {
-            Self::Each(places) if places.len() != grids => {
+            Self::Each(places) if ![1, grids].contains(&places.len()) => {
                 Some(format!("there are {} places for {grids} grids", places.len()))
             }
             Self::Each(places) => {
