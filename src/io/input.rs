@@ -102,6 +102,7 @@ impl<'r> Input<'r> {
             }
             // On Windows, looking for frames has moved it.
             file.rewind()?;
+            sys::file::expect_sequential_reads(&file);
         }
         Stream::from_file(file, length).map(Opened::Stream)
     }

@@ -18,11 +18,14 @@ pub(crate) struct MappedCursor<'a> {
     /// What is still to be handed out.
     rest: Range<usize>,
     released: usize,
+    /// Whether a peek has missed the page cache. Each further one would put small pages in the way
+    /// of the large ones in which the mapping reads ahead.
+    is_cold: bool,
 }
 
 impl<'a> MappedCursor<'a> {
     pub fn new(mapped: &'a Mapping, rest: Range<usize>) -> Self {
-        Self { mapped, released: rest.start, rest }
+        Self { mapped, released: rest.start, rest, is_cold: false }
     }
 
     pub(super) fn read_on(&mut self) {
@@ -37,8 +40,12 @@ impl<'a> MappedCursor<'a> {
         let earliest = (self.rest.start + size).min(self.rest.end);
         let latest = (earliest + LONGEST_OVERRUN).min(self.rest.end);
         let cut = |bytes: &[u8]| cut(earliest as u64, bytes);
-        let peek =
-            |length: usize| cut(&self.mapped.peek(earliest..latest.min(earliest + length))?);
+        let peek = |length: usize| {
+            let range = earliest..latest.min(earliest + length);
+            let copy = if self.is_cold { None } else { self.mapped.peek(range) };
+            self.is_cold = copy.is_none();
+            cut(&copy?)
+        };
         let found = PEEKS.into_iter().find_map(peek).or_else(|| cut(&bytes[earliest..latest]));
         let range = self.rest.start..found.map_or(latest, |found| earliest + found);
         self.rest.start = range.end;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memmap2::Mmap;
 
-use super::file::read_exact_at;
+use super::file::read_cached_at;
 
 pub(crate) struct Mapping {
     map: Mmap,
@@ -19,6 +19,9 @@ impl Mapping {
         // SAFETY: the caller of `Input::mapped` has promised that the file does not change; the
         // command offers `--no-mmap` for files that might.
         let map = unsafe { Mmap::map(file) }?;
+        // A touch then reads a cold file ahead in large pages, at a third of the cost of small ones.
+        #[cfg(target_os = "linux")]
+        map.advise(memmap2::Advice::HugePage).ok();
         Ok(Self { map, file: file.try_clone()? })
     }
 
@@ -26,10 +29,10 @@ impl Mapping {
         &self.map
     }
 
-    /// A copy of the range, made without touching the mapping; `None` if it cannot be read.
+    /// A copy of the range, made without touching the mapping; `None` if it is not at hand.
     pub fn peek(&self, range: Range<usize>) -> Option<Vec<u8>> {
         let mut bytes = vec![0; range.len()];
-        read_exact_at(&self.file, &mut bytes, range.start as u64).ok().map(|()| bytes)
+        read_cached_at(&self.file, &mut bytes, range.start as u64).then_some(bytes)
     }
 
     /// Takes the range's pages out of resident memory. They come back if they are touched again.
