@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::error::Error;
-use crate::grid::{Map, Record};
+use crate::grid::{CompactMap, Record};
 use crate::io::{Input, Opened, can_reread};
 use crate::pipeline::{Job, Results};
 use crate::problem::{Format, Grids, Rules};
@@ -22,7 +22,7 @@ pub(crate) struct Picked {
     pub answer: Value,
     pub format: Option<Format>,
     /// `None` until [`Picker::cells`] has fetched them.
-    map: Option<Map>,
+    map: Option<CompactMap>,
 }
 
 pub(crate) struct Picker<'a> {
@@ -38,7 +38,7 @@ impl<'a> Picker<'a> {
 
     /// A job whose answers [`Self::pick`] can take.
     pub fn job(&self) -> Job<'a> {
-        Job { records: true, maps: self.file.is_none(), ..Job::new(self.rules) }
+        Job { records: true, maps: self.file.is_none(), compact: true, ..Job::new(self.rules) }
     }
 
     /// Grid `index` (from 0) of the input, if it is in this batch.
@@ -51,7 +51,7 @@ impl<'a> Picker<'a> {
             record,
             answer,
             format,
-            map: results.maps.get_mut(at).map(std::mem::take),
+            map: results.maps.get_mut(at).map(|map| CompactMap::of(std::mem::take(map), &record)),
         })
     }
 
@@ -83,7 +83,7 @@ impl<'a> Picker<'a> {
     }
 
     /// The grid itself; `None` if its file no longer has it.
-    pub fn cells(&self, picked: &mut Picked) -> Option<Map> {
+    pub fn cells(&self, picked: &mut Picked) -> Option<CompactMap> {
         let Some(path) = self.file else { return picked.map.take() };
         let job = Job { maps: true, ..self.job() };
         let read = |job: &Job, input, index| {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::scene::{MAX_SIDE, Scene};
-use crate::grid::Map;
+use crate::grid::CompactMap;
 use crate::problem::Rules;
 
 /// Small grids are scaled up to about this many pixels along their longer side.
@@ -11,7 +11,7 @@ const WANTED_SIDE: usize = 800;
 const MAX_SCALE: usize = 32;
 
 /// A solved grid, which has cells, as a PNG file; and a notice if it was cropped.
-pub(crate) fn png(map: &Map, rules: &Rules) -> (Vec<u8>, Option<String>) {
+pub(crate) fn png(map: &CompactMap, rules: &Rules) -> (Vec<u8>, Option<String>) {
     let scene = Scene::new(map, rules, (MAX_SIDE, MAX_SIDE));
     (encode(&scene).expect("the size is valid, and memory takes any bytes"), scene.cropping(map))
 }

@@ -4,7 +4,9 @@
 
 mod image;
 mod palette;
+mod regions;
 mod scene;
+mod search;
 mod text;
 
 pub(crate) use image::png;

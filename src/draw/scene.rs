@@ -1,10 +1,9 @@
 //! What each cell of a picture shows.
 
-use crate::grid::{Grid, Map, Position};
+use super::regions;
+use super::search::Explorer;
+use crate::grid::{CompactMap, Position};
 use crate::problem::{Question, Rules, Search, Selection};
-use crate::simd::Level;
-use crate::solve::count::RegionFinder;
-use crate::solve::path;
 
 /// Laid out like a label, so that a large picture's tiles can take over its labels' memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +39,9 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    /// Solves the whole grid, and keeps at most `limit` rows and columns of it.
-    pub fn new(map: &Map, rules: &Rules, limit: Position) -> Self {
-        let (rows, cols) = (map.grid.rows().min(limit.0), map.grid.cols().min(limit.1));
+    /// Shows at most `limit` rows and columns, as the whole grid decides them.
+    pub fn new(map: &CompactMap, rules: &Rules, limit: Position) -> Self {
+        let (rows, cols) = (map.size().0.min(limit.0), map.size().1.min(limit.1));
         let mut scene = Self { rows, cols, tiles: Vec::new() };
         match rules.question {
             Question::Count(selection) => scene.draw_regions(map, rules, selection),
@@ -54,11 +53,9 @@ impl Scene {
         scene
     }
 
-    fn draw_regions(&mut self, map: &Map, rules: &Rules, selection: Selection) {
+    fn draw_regions(&mut self, map: &CompactMap, rules: &Rules, selection: Selection) {
         // Only regions in sight get a number, so that none of the letters is skipped.
-        let mut finder = RegionFinder::new(rules.neighbourhood(), selection.filter, Level::new());
-        let marks = &mut Grid::default();
-        let labels = finder.corner_labels(selection.cells(map, marks), (self.rows, self.cols));
+        let labels = regions::labels(map, rules.neighbourhood(), selection, (self.rows, self.cols));
         let tile = |label: u32| match label.checked_sub(1) {
             Some(number) => Tile::Region((number % SHADES) as u16),
             None => Tile::Ground,
@@ -66,32 +63,47 @@ impl Scene {
         self.tiles = labels.into_iter().map(tile).collect();
     }
 
-    fn draw_distances(&mut self, map: &Map, rules: &Rules) {
-        let (neighbourhood, mut farthest) = (rules.neighbourhood(), 1);
+    fn draw_walls(&mut self, map: &CompactMap) {
         self.tiles = vec![Tile::Ground; self.rows * self.cols];
-        map.grid.set_cells().for_each(|cell| self.put(cell, Tile::Wall));
-        path::reference::reach(map, neighbourhood, |_, steps| farthest = farthest.max(steps));
-        path::reference::reach(map, neighbourhood, |cell, steps| {
+        map.corner((self.rows, self.cols)).set_cells().for_each(|cell| self.put(cell, Tile::Wall));
+    }
+
+    fn draw_distances(&mut self, compact: &CompactMap, rules: &Rules) {
+        let reach = |visit: &mut dyn FnMut(Position, u64)| {
+            let starts = compact.map.starts().map(|start| compact.turn(start));
+            let open_starts = starts.filter(|&start| !compact.is_set(start));
+            Explorer::new(compact, rules.neighbourhood()).explore(open_starts, |cell, steps| {
+                visit(cell, steps);
+                false
+            });
+        };
+        let mut farthest = 1;
+        self.draw_walls(compact);
+        reach(&mut |_, steps| farthest = farthest.max(steps));
+        reach(&mut |cell, steps| {
             let (digit, share) = ((steps % 10) as u8, (steps * 255 / farthest) as u8);
             self.put(cell, if steps == 0 { Tile::Start } else { Tile::Distance { digit, share } });
         });
     }
 
-    fn draw_search(&mut self, map: &Map, rules: &Rules, search: Search) {
-        let neighbourhood = rules.neighbourhood();
-        self.tiles = vec![Tile::Ground; self.rows * self.cols];
-        map.grid.set_cells().for_each(|cell| self.put(cell, Tile::Wall));
+    fn draw_search(&mut self, compact: &CompactMap, rules: &Rules, search: Search) {
+        let (map, turn) = (&compact.map, |cell| compact.turn(cell));
+        self.draw_walls(compact);
         if !search.is_blocked(map) {
-            path::reference::explore(map, neighbourhood, |cell, _| self.put(cell, Tile::Explored));
-            let route = path::reference::route(map, neighbourhood).unwrap_or_default();
-            route.into_iter().for_each(|cell| self.put(cell, Tile::Route));
+            let mut explorer = Explorer::new(compact, rules.neighbourhood());
+            let end = explorer.explore(map.starts().map(turn), |cell, _| {
+                self.put(cell, Tile::Explored);
+                map.targets.contains(turn(cell))
+            });
+            let route = end.into_iter().flat_map(|end| explorer.way_back(end));
+            route.for_each(|cell| self.put(cell, Tile::Route));
         }
-        map.starts().for_each(|cell| self.put(cell, Tile::Start));
-        map.targets().for_each(|cell| self.put(cell, Tile::Target));
+        map.starts().for_each(|cell| self.put(turn(cell), Tile::Start));
+        map.targets().for_each(|cell| self.put(turn(cell), Tile::Target));
         // Where a wall on an end is legal, it is why there is no route, and must show.
         if !rules.limits.has_open_ends {
-            let ends = map.targets().chain(search.is_blocked(map).then_some(map.start));
-            ends.filter(|at| map.grid.get(at.0, at.1)).for_each(|at| self.put(at, Tile::Wall));
+            let ends = map.targets().chain(search.is_blocked(map).then_some(map.start)).map(turn);
+            ends.filter(|&cell| compact.is_set(cell)).for_each(|cell| self.put(cell, Tile::Wall));
         }
     }
 
@@ -102,8 +114,8 @@ impl Scene {
     }
 
     /// What to tell the user if this is not all of the grid.
-    pub fn cropping(&self, map: &Map) -> Option<String> {
-        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+    pub fn cropping(&self, map: &CompactMap) -> Option<String> {
+        let (rows, cols) = map.size();
         ((self.rows, self.cols) != (rows, cols)).then(|| {
             format!("cropped to the top left {} by {} of {rows} by {cols}", self.rows, self.cols)
         })

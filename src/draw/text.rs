@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{Ansi256Color, Reset, Style};
 
 use super::scene::{MAX_SIDE, Scene, Tile};
-use crate::grid::Map;
+use crate::grid::CompactMap;
 use crate::problem::{Question, Rules};
 
 /// How a picture may look, and the room that it has.
@@ -41,8 +41,8 @@ impl Look {
 
 /// A solved grid as lines of text, each with its line end: the regions, or the explored area and a
 /// shortest route. A map has a legend below it, and a cropped picture a notice.
-pub(crate) fn picture_of(map: &Map, rules: &Rules, look: Look) -> String {
-    let (rows, cols) = (map.grid.rows(), map.grid.cols());
+pub(crate) fn picture_of(map: &CompactMap, rules: &Rules, look: Look) -> String {
+    let (rows, cols) = map.size();
     // In colour a cell is square: two columns wide if there is room, else half a line high.
     let is_dense = look.colour && (rows > look.lines || 2 * cols > look.columns);
     let most_rows = look.lines.saturating_mul(1 + usize::from(is_dense));
@@ -125,11 +125,11 @@ fn legend(text: &mut String, entries: &[(Tile, &str)], colour: bool) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::{Connectivity, Grid};
+    use crate::grid::{Connectivity, Grid, Map};
     use crate::problem::Problem;
 
     fn picture(map: &Map, problem: Problem, connectivity: Connectivity, look: Look) -> String {
-        picture_of(map, &Rules { connectivity, ..Rules::standard(problem) }, look)
+        picture_of(&map.clone().into(), &Rules { connectivity, ..Rules::standard(problem) }, look)
     }
 
     fn oil(rows: &[&str]) -> Map {

@@ -2,6 +2,7 @@
 
 mod bits;
 pub(crate) mod bytes;
+mod compact;
 pub(crate) mod map;
 mod marks;
 mod neighbours;
@@ -14,6 +15,7 @@ mod values;
 
 pub use bits::Grid;
 pub(crate) use bits::{ensure_words, ones};
+pub(crate) use compact::CompactMap;
 pub use map::Map;
 pub(crate) use marks::Marks;
 pub use neighbours::{Connectivity, Wrap};

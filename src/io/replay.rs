@@ -4,8 +4,11 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read};
 
-/// Reading a `&Replay` keeps the bytes; reading the `Replay` itself gives those that are still
-/// kept, and then the rest.
+/// More than a run has in flight, with a grid of some millions of cells before that.
+const MOST_KEPT: usize = 28 << 20;
+
+/// Reading a `&Replay` keeps the bytes, and fails once they are too many; reading the `Replay` itself
+/// gives those that are still kept, and then the rest.
 pub(crate) struct Replay<R>(RefCell<State<R>>);
 
 struct State<R> {
@@ -33,6 +36,9 @@ impl<R> Replay<R> {
 impl<R: Read> Read for &Replay<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let state = &mut *self.0.borrow_mut();
+        if state.kept.len() > MOST_KEPT {
+            return Err(ErrorKind::OutOfMemory.into());
+        }
         while state.ending.is_none() && !buffer.is_empty() {
             match state.input.read(buffer) {
                 Ok(count @ 1..) => {

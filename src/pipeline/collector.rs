@@ -6,7 +6,8 @@ use super::job::Job;
 use super::results::Results;
 use super::shard::Ownership;
 use crate::grid::tiny_batch::TinyBatch;
-use crate::grid::{Map, Record};
+use crate::grid::transpose::{is_narrow, transpose};
+use crate::grid::{Grid, Map, Record};
 use crate::read::{GridBuilder, Halt, ParseError, ParseNotice, Sink};
 use crate::solve::{Part, Parts, Seams, Solver, Unsolved};
 
@@ -99,7 +100,14 @@ impl<'a> Collector<'a> {
         {
             return self.error(error);
         }
-        if self.job.accepts.is_some_and(|accepts| !accepts(&builder.map)) {
+        let joined = match &self.role {
+            Role::InOrder(parts) if is_in_parts && self.job.needs_cells() => {
+                Some(parts.map(&builder.map).map)
+            }
+            _ => None,
+        };
+        let whole = joined.as_ref().unwrap_or(&builder.map);
+        if self.job.accepts.is_some_and(|accepts| !accepts(whole)) {
             return self.error(ParseError::of_grid(builder.place, "the grid is not legal"));
         }
         self.note(builder.record());
@@ -109,6 +117,10 @@ impl<'a> Collector<'a> {
         match &mut self.role {
             Role::InOrder(parts) if is_in_parts => {
                 unsolved.extend(self.solver.join(parts, &builder.map, answers));
+                if let Some(map) = joined {
+                    parts.clear();
+                    maps.last_mut().into_iter().zip([map]).for_each(|(kept, map)| *kept = map);
+                }
             }
             Role::InOrder(_) if is_large && !self.job.is_serial => {
                 unsolved.push(self.solver.put_off(builder.take_map(), answers));
@@ -147,7 +159,21 @@ pub(super) fn reduce(
 ) {
     let above = builder.is_fragment || builder.rows_handed_on > 0;
     let seams = Seams { above, below: builder.is_open() };
-    if !job.needs_whole_grids() && solver.reduce(&builder.map.grid, seams, each) {
+    let rows = &builder.map.grid;
+    if job.needs_whole_grids() && !(job.compact && rows.cols() > 0 && is_narrow(rows.cols())) {
+        return;
+    }
+    let mut lacks_cells = job.needs_cells() && rows.rows() > 0;
+    let is_reduced = solver.reduce(rows, seams, &mut |part| {
+        lacks_cells &= !matches!(part, Part::Transposed(_));
+        each(part);
+    });
+    if is_reduced {
+        if lacks_cells {
+            let mut columns = Grid::default();
+            transpose(job.level, rows.words(), rows.cols(), &mut columns);
+            each(Part::Transposed(columns));
+        }
         builder.hand_on();
     }
 }

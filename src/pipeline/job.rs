@@ -17,10 +17,13 @@ pub(crate) struct Job<'a> {
     pub records: bool,
     /// Give the grids themselves. Each grid is then held whole, and tiny grids are much slower.
     pub maps: bool,
+    /// Whether the grids that are given, or shown to `accepts`, may be those of a
+    /// [`CompactMap`](crate::grid::CompactMap).
+    pub compact: bool,
     /// Report bad grids and go on, instead of failing.
     pub keep_going: bool,
-    /// Read only [this form](Parser::exact).
-    pub exact: Option<&'a ExactForm>,
+    /// Read only [this form](Parser::exact), from this offset on.
+    pub exact: Option<(&'a ExactForm, u64)>,
     /// The run ends with a fault at a grid that this refuses. Each grid is then held whole.
     pub accepts: Option<&'a (dyn Fn(&Map) -> bool + Sync)>,
     /// Part K, from 1, of N.
@@ -42,6 +45,7 @@ impl<'a> Job<'a> {
             text: None,
             records: false,
             maps: false,
+            compact: false,
             keep_going: false,
             exact: None,
             accepts: None,
@@ -54,8 +58,8 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn parser(&self) -> Parser<'a> {
-        if let Some(form) = self.exact {
-            return Parser::exact(&self.rules.dialect, form, self.level);
+        if let Some((form, start)) = self.exact {
+            return Parser::exact(&self.rules.dialect, form, start, self.level);
         }
         let level = (!self.parses_by_grammar).then_some(self.level);
         Parser::new(&self.rules.dialect, level, self.keep_going)
@@ -65,8 +69,12 @@ impl<'a> Job<'a> {
         self.records || self.text.is_some_and(AnswerFormat::needs_records)
     }
 
+    pub(super) fn needs_cells(&self) -> bool {
+        self.maps || self.accepts.is_some()
+    }
+
     pub(super) fn needs_whole_grids(&self) -> bool {
-        self.maps || self.accepts.is_some() || self.columns.has_image()
+        self.needs_cells() || self.columns.has_image()
     }
 
     /// By how much chunks must shrink, because what is kept of a grid can outgrow its text.

@@ -85,7 +85,9 @@ impl<'a> Workers<'a> {
     pub fn complete(&self, ChunkResult { mut results, unsolved, .. }: ChunkResult) -> Results {
         for unsolved in unsolved {
             self.with_solver(|solver| solver.finish(&unsolved, &mut results.answers));
-            if let Some(kept) = results.maps.get_mut(unsolved.index) {
+            if let Some(kept) = results.maps.get_mut(unsolved.index)
+                && !unsolved.is_transposed
+            {
                 *kept = unsolved.map;
             }
         }

@@ -6,6 +6,8 @@ pub(crate) enum Column {
     Sizes,
     /// Only the largest and the smallest of those, which is cheaper.
     SizeRange,
+    /// Lets a grid have no size range if that would lie within an earlier grid's in the batch.
+    OnlyWiderRanges,
     /// The cells of all regions together.
     Area,
     /// All perimeters together, and the least among the largest regions.
@@ -39,6 +41,7 @@ impl Column {
     fn expansion(self) -> usize {
         match self {
             Self::SizeRange
+            | Self::OnlyWiderRanges
             | Self::Area
             | Self::PerimeterSums
             | Self::Route

@@ -16,6 +16,9 @@ use crate::error::counted;
 use crate::problem::{Alphabet, Dialect, ExactForm, Format, Header};
 use crate::simd::Level;
 
+/// More bytes than the vector code looks ahead.
+const PADDING: usize = 512;
+
 /// What an input has shown of how it is written.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FoundDialect {
@@ -37,6 +40,8 @@ pub(crate) struct Parser<'a> {
     pub builder: GridBuilder,
     /// The number of grids that the input's first line announces, and where.
     count: Option<(Place, u64)>,
+    /// Where exact reading begins.
+    start: u64,
 }
 
 impl<'a> Parser<'a> {
@@ -56,19 +61,20 @@ impl<'a> Parser<'a> {
             is_exact: false,
         };
         let (detector, builder) = (Detector::new(), GridBuilder::default());
-        Self { context, reader: None, detector, form: None, builder, count: None }
+        Self { context, reader: None, detector, form: None, builder, count: None, start: 0 }
     }
 
     /// A parser that takes grids only while they are written, to the byte, as `form` says, and then
-    /// halts without a word. It also halts at a terminator, and may do so near the input's end.
-    pub fn exact(dialect: &'a Dialect, form: &ExactForm, level: Level) -> Self {
+    /// halts without a word. It also halts at a terminator. It passes over the bytes before `start`,
+    /// and counts lines from there.
+    pub fn exact(dialect: &'a Dialect, form: &ExactForm, start: u64, level: Level) -> Self {
         let mut parser = Self::new(dialect, Some(level), false);
         let alphabet = form.alphabet(&dialect.alphabet);
         parser.reader = Some(match form.is_array {
             true => Box::new(ArrayReader::exact(form, &alphabet)),
             false => Box::new(TextReader::exact(form, &alphabet)),
         });
-        parser.context.is_exact = true;
+        (parser.context.is_exact, parser.start) = (true, start);
         parser
     }
 
@@ -85,6 +91,17 @@ impl<'a> Parser<'a> {
             self.decide(false, sink)?;
         }
         let Some(reader) = &mut self.reader else { return Ok(()) };
+        if self.context.is_exact {
+            let start = self.start.saturating_sub(view.offset).min(range.end as u64);
+            range.start = range.start.max(start as usize);
+            // No grammar takes over where the vector code runs out of bytes to look at.
+            if view.bytes.len() < range.end + PADDING {
+                let bytes = &[&view.bytes[range.clone()], &[0; PADDING]].concat();
+                let view = View { bytes, offset: view.offset + range.start as u64 };
+                let range = 0..range.len();
+                return reader.feed(&mut self.context, &mut self.builder, view, range, sink);
+            }
+        }
         reader.feed(&mut self.context, &mut self.builder, view, range, sink)
     }
 

@@ -44,6 +44,8 @@ pub(crate) struct Answers {
     pub bad: Vec<usize>,
     pub sizes: Lists<u64>,
     pub size_ranges: Singles<SizeRange>,
+    /// Over the tiny grids so far, for [`OnlyWiderRanges`](crate::problem::Column::OnlyWiderRanges).
+    pub(super) tiny_range: TinyRange,
     pub sums: Singles<Sums>,
     pub regions: Lists<Region>,
     pub region_values: Lists<CellValue>,
@@ -96,6 +98,12 @@ impl Answers {
 pub(crate) struct SizeRange {
     pub largest: u64,
     pub smallest: u64,
+}
+
+#[derive(Default)]
+pub(super) struct TinyRange {
+    pub has_a_lone_cell: bool,
+    pub largest: u16,
 }
 
 /// What a grid's regions add up to; 0 if it has none.

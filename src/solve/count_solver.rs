@@ -1,6 +1,7 @@
 //! From the kernels of [`count`] to the columns of that question.
 
 use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 
 use super::answers::{Answers, SizeRange, Value};
 use super::count::{self, DepositCounter, Extremes, MIN_BAND_ROWS, Seams, SizeCount, TinySizes};
@@ -58,9 +59,19 @@ impl PiecewiseSolver for CountSolver {
     fn solve_lanes(&mut self, batch: &mut TinyBatch, slots: &[usize], answers: &mut Answers) {
         dispatch!(self.level, simd => {
             let (rows, _) = batch.trim(simd, false);
+            let known = &mut answers.tiny_range;
+            let is_within_range = self.columns.has(Column::OnlyWiderRanges) && known.has_a_lone_cell && {
+                let mut cells = batch.set.row(simd, 0).count_ones();
+                for row in 1..rows {
+                    cells += batch.set.row(simd, row).count_ones();
+                }
+                cells.reduce_max() <= known.largest
+            };
             let regions = match self.connectivity {
-                _ if self.measures() => {
+                _ if self.measures() && !is_within_range => {
                     self.counter.tiny_sizes(&batch.set, rows, &mut self.tiny_sizes);
+                    known.has_a_lone_cell |= self.tiny_sizes.smallest.contains(&1);
+                    known.largest = self.tiny_sizes.largest.into_iter().fold(known.largest, u16::max);
                     self.tiny_sizes.regions
                 }
                 Connectivity::Four => count::tiny::count::<_, false>(simd, &batch.set, rows),
@@ -72,7 +83,7 @@ impl PiecewiseSolver for CountSolver {
                     answers.sizes.set(slot, |all| all.extend(self.tiny_sizes.of(lane)));
                 }
             }
-            if self.columns.has(Column::SizeRange) {
+            if self.columns.has(Column::SizeRange) && !is_within_range {
                 for (lane, &slot) in slots.iter().enumerate() {
                     set_range(self.tiny_sizes.extremes(lane), slot, answers);
                 }

@@ -1,7 +1,7 @@
 //! A grid that arrives in parts, each reduced to less than its rows.
 
 use super::count::{Band, BandJoiner};
-use crate::grid::{Grid, Map};
+use crate::grid::{CompactMap, Grid, Map};
 
 pub(crate) enum Part {
     /// The regions of some rows, and how they reach the edges.
@@ -46,6 +46,11 @@ impl Parts {
             Part::Band(band) => self.bands.add(band),
             Part::Transposed(columns) => self.transposed.push(columns),
         }
+    }
+
+    /// The cells of the transposed parts, with the start and the targets of `marks`.
+    pub fn map(&self, marks: &Map) -> CompactMap {
+        CompactMap::join(&self.transposed, marks)
     }
 
     pub fn clear(&mut self) {

@@ -30,9 +30,15 @@ impl Validator {
             Box::new(rest),
             self.limits.cols.end() * form.most_cell_bytes().div_ceil(4),
         );
-        (scanner.offset, scanner.place.line) = (accepted.offset(), accepted.line());
+        (scanner.offset, scanner.place.line) =
+            (accepted.bytes, self.skipped_lines() + accepted.lines + 1);
         let (mut reader, mut whole) = (StrictReader::new(scanner, self, form), accepted.report);
         reader.grids = whole.grids;
+        if reader.grids > 0 && !form.between().is_empty() {
+            // Only a blank line, or the input's end, has shown that the last grid was complete.
+            let has_blank_line = reader.next_line();
+            reader.end_bare_grid(has_blank_line);
+        }
 
         let may_be_giant = self.most_cells() > 1 << 24;
         let in_flight = if may_be_giant { 1 } else { (2 * rayon::current_num_threads()).min(16) };

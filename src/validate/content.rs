@@ -1,102 +1,77 @@
 //! The rules on what a grid holds: its regions, or its start and target.
 
-use super::batch::{ReadGrid, ReadGrids};
+use super::batch::{ReadGrid, ReadGrids, shown};
+use super::regions::each_region;
 use super::report::Report;
 use super::validator::Validator;
 use crate::grid::Position;
-use crate::problem::Question;
-use crate::solve::Solver;
+use crate::problem::{Question, Selection};
 use crate::solve::count::DepositCounter;
+use crate::solve::{Solver, Value};
 
 /// Completes a batch's report.
 pub(super) fn judge(validator: &Validator, ReadGrids { records, mut report }: ReadGrids) -> Report {
-    let rules = &validator.rules;
+    let Validator { rules, limits, .. } = validator;
     let mut solver = Solver::new(rules);
     let mut counter = DepositCounter::new(rules.connectivity);
     for mut record in records {
-        match rules.question {
-            Question::Count(_) => {
-                record.map.targets.set_in(&mut record.map.grid);
-                judge_regions(validator, &record, &mut counter, &mut report);
+        let mut counted = None;
+        if let Question::Count(selection) = rules.question {
+            let map = &mut record.cells.map;
+            map.targets.set_in(&mut map.grid);
+            let regions = judge_regions(validator, &record, &mut counter, &mut report);
+            counted = regions.filter(|_| selection == Selection::default()).map(Value::of);
+        }
+        let map = &record.cells.map;
+        let mut complain = |cause: &str, cell: Option<Position>| {
+            record.complain(cause, cell.map(|cell| record.cells.turn(cell)), &mut report);
+        };
+        if let Question::Path(_) = rules.question {
+            limits.end_violations(map).for_each(|(cause, cell)| complain(cause, cell));
+            if let gap @ Some(_) = limits.gap_in_border(&map.grid) {
+                complain("a gap in the border", gap);
             }
-            Question::Path(_) => match place_marks(validator, &mut record, &mut report) {
-                Some(()) => judge_marks(validator, &record, &mut report),
-                None => continue,
-            },
         }
-        if let Some((cause, cell)) = validator.limits.cells.violation(&rules.question, &record.map)
-        {
-            complain(&record, &cause, cell, &mut report);
+        if let Some((cause, cell)) = limits.cells.violation(&rules.question, map) {
+            complain(&cause, cell);
         }
-        let value = solver.value(&record.map);
-        if validator.limits.is_reachable && value.number().is_none() {
-            let cause = "the map has no route, and the problem promises one";
-            report.add(record.opening, Some(record.number), cause);
+        let value = counted.unwrap_or_else(|| solver.value(map));
+        if limits.is_reachable && value.number().is_none() {
+            complain("the map has no route, and the problem promises one", None);
         }
         report.add_answer(value);
     }
     report
 }
 
+/// Returns the number of regions, if it had to find them.
 fn judge_regions(
-    validator: &Validator,
+    Validator { rules, limits, .. }: &Validator,
     record: &ReadGrid,
     counter: &mut DepositCounter,
     report: &mut Report,
-) {
-    let Some(most) = validator.limits.deposit else { return };
-    counter.each_region(&record.map.grid, |first, cells| {
+) -> Option<u64> {
+    let most = limits.deposit?;
+    // The counter's memory follows the width, which is vast in a transposed grid.
+    let extremes = (!record.cells.is_transposed).then(|| counter.extremes(&record.cells.map.grid));
+    if let Some(extremes) = extremes.filter(|extremes| extremes.largest <= most) {
+        let sizes = [extremes.smallest, extremes.largest].into_iter().filter(|&cells| cells > 0);
+        sizes.for_each(|cells| report.regions.include(cells));
+        return Some(extremes.regions);
+    }
+    let (mut regions, mut too_large) = (0, Vec::new());
+    each_region(&record.cells, rules.connectivity, |first, cells| {
+        regions += 1;
         report.regions.include(cells);
-        if !validator.limits.allows_region(cells) {
-            report.add(
-                record.place_of(first),
-                Some(record.number),
-                &format!("the deposit at {} has {cells} cells; the limit is {most}", shown(first)),
-            );
-        }
+        too_large.extend((cells > most).then_some((first, cells)));
     });
-}
-
-/// Gives the map the start and target that the rules name. `None` if it has no such cells.
-fn place_marks(validator: &Validator, record: &mut ReadGrid, report: &mut Report) -> Option<()> {
-    let (rules, number, opening) = (&validator.rules, Some(record.number), record.opening);
-    let (rows, cols) = (record.map.grid.rows(), record.map.grid.cols());
-    if let Err(end) = rules.question.ends().place(&mut record.map, rows, cols) {
-        report.add(opening, number, &format!("{end} lies outside the map"));
-        return None;
+    too_large.sort_unstable();
+    for (first, cells) in too_large {
+        report.add(
+            record.place_of(first),
+            Some(record.number),
+            &format!("the deposit at {} has {cells} cells; the limit is {most}", shown(first)),
+        );
     }
-    if rules.dialect.alphabet.has_many_starts() {
-        record.map.starts.get_or_insert_default();
-    } else if rules.dialect.alphabet.marks_start() {
-        match record.starts[..] {
-            [] => report.add(opening, number, "the map has no start"),
-            [_] => {}
-            [_, second, ..] => report.add(
-                record.place_of(second),
-                number,
-                &format!("a second start, at {}", shown(second)),
-            ),
-        }
-        record.map.start = *record.starts.first()?;
-    }
-    Some(())
-}
-
-fn judge_marks(validator: &Validator, record: &ReadGrid, report: &mut Report) {
-    let gap = validator.limits.gap_in_border(&record.map.grid);
-    let of_ends = validator.limits.end_violations(&record.map);
-    for (cause, cell) in of_ends.chain(gap.map(|cell| ("a gap in the border", Some(cell)))) {
-        complain(record, cause, cell, report);
-    }
-}
-
-fn complain(record: &ReadGrid, cause: &str, cell: Option<Position>, report: &mut Report) {
-    let place = cell.map_or(record.opening, |cell| record.place_of(cell));
-    let words = cell.map_or(cause.into(), |cell| format!("{cause}, at {}", shown(cell)));
-    report.add(place, Some(record.number), &words);
-}
-
-/// Rows and columns count from 0, as they do in settings.
-fn shown((row, col): Position) -> String {
-    format!("cell {row},{col}")
+    Some(regions)
 }

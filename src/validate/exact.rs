@@ -6,47 +6,40 @@ use super::report::Report;
 use super::validator::Validator;
 use crate::grid::{Map, Record};
 use crate::io::Input;
-use crate::pipeline::Job;
-use crate::problem::{Column, ExactForm};
-use crate::solve::{SizeRange, Value};
+use crate::pipeline::{Job, Results};
+use crate::problem::{Column, Columns, ExactForm};
+use crate::solve::SizeRange;
 
 /// Where the careful reader takes over, and the report on all before that.
 #[derive(Default)]
 pub(super) struct Accepted {
     pub report: Report,
-    /// The last grid that was right. It is left out of the report and read again, so that the
-    /// careful reader begins at a grid and sees all that follows one.
-    last: Option<Solved>,
-    /// The lines that were skipped before the pipeline began to count.
-    pub lines_above: u64,
-}
-
-#[derive(Clone, Copy)]
-struct Solved {
-    record: Record,
-    value: Value,
-    /// Its largest and smallest region, where they have a limit.
-    regions: Option<SizeRange>,
+    /// The bytes and lines up to the end of the last grid that was right, without those skipped.
+    pub bytes: u64,
+    pub lines: u64,
 }
 
 impl Validator {
-    /// Calls `observe` with the bytes of each batch, and the offset before which all is accepted.
+    /// Reads from the offset `start`. Calls `observe` with the bytes of each batch, and those
+    /// accepted so far.
     pub(super) fn accept_exact(
         &self,
         form: &ExactForm,
-        input: Input,
+        (input, start): (Input, u64),
         observe: &dyn Fn(u64, u64),
     ) -> Accepted {
         let (mut accepted, limits, mut rules) =
             (Accepted::default(), &self.limits, self.rules.clone());
-        let has_few_grids = limits.single || limits.grids.is_some();
         // The solver would measure only the regions that pass a filter, and the limit is on all.
         let is_filtered = rules.question.selection().is_some_and(|it| *it != Default::default());
-        if has_few_grids || is_filtered && limits.deposit.is_some() || !form.is_plain() {
+        if is_filtered && limits.deposit.is_some() || !form.is_plain() {
             return accepted;
         }
         rules.dialect.max_cells = self.most_cells();
-        let columns = limits.deposit.map(|_| Column::SizeRange).into_iter().collect();
+        let columns = match limits.deposit {
+            Some(_) => Columns::from_iter([Column::SizeRange, Column::OnlyWiderRanges]),
+            None => Columns::default(),
+        };
         let is_legal = |map: &Map| {
             limits.end_violations(map).next().is_none()
                 && limits.gap_in_border(&map.grid).is_none()
@@ -56,52 +49,68 @@ impl Validator {
             || limits.has_open_ends
             || limits.has_border
             || limits.cells != Default::default();
-        let accepts = looks_at_cells.then_some(&is_legal as _);
-        let job = Job { columns, records: true, exact: Some(form), accepts, ..Job::new(&rules) };
+        let job = Job {
+            columns,
+            records: true,
+            compact: true,
+            exact: Some((form, start)),
+            accepts: looks_at_cells.then_some(&is_legal as _),
+            ..Job::new(&rules)
+        };
         let outcome = job.run(input, &mut |results| {
-            for (index, (&record, &value)) in
-                results.records.iter().zip(&results.answers.values).enumerate()
-            {
-                let regions =
-                    Some(results.answers.size_ranges.get(index)).filter(|sizes| sizes.largest > 0);
-                let largest = regions.map_or(0, |sizes| sizes.largest);
-                if !limits.allows_size(record.rows, record.cols)
-                    || !limits.allows_region(largest)
-                    || limits.is_reachable && value.number().is_none()
-                {
-                    return Ok(ControlFlow::Break(()));
-                }
-                accepted.add(Solved { record, value, regions });
+            let taken = self.take_legal(results, &mut accepted.report);
+            if let Some(last) = results.records[..taken].last() {
+                let (bytes, lines) = length(form, last);
+                (accepted.bytes, accepted.lines) =
+                    (last.offset + bytes - start, last.line - 1 + lines);
             }
-            observe(results.progress, accepted.offset());
-            Ok(ControlFlow::Continue(()))
+            observe(results.progress, accepted.bytes);
+            let goes_on = taken == results.records.len();
+            Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         });
         // Whatever ended the run, the careful reader meets it again and explains it.
         drop(outcome);
         accepted
     }
+
+    /// Adds a batch's grids to the report as far as they are legal, and returns how many are.
+    fn take_legal(&self, Results { records, answers, .. }: &Results, whole: &mut Report) -> usize {
+        let (limits, mut report) = (&self.limits, Report::default());
+        let room = self.most_grids().map_or(usize::MAX, |most| (most - whole.grids) as usize);
+        for (index, (record, &value)) in records.iter().zip(&answers.values).enumerate().take(room)
+        {
+            let SizeRange { largest, smallest } = answers.size_ranges.get(index);
+            if !limits.allows_size(record.rows, record.cols)
+                || !limits.allows_region(largest)
+                || limits.is_reachable && value.number().is_none()
+            {
+                break;
+            }
+            report.grids += 1;
+            report.rows.include(record.rows);
+            report.cols.include(record.cols);
+            if largest > 0 {
+                report.regions.include(largest);
+                report.regions.include(smallest);
+            }
+            report.add_answer(value);
+        }
+        let taken = report.grids as usize;
+        whole.absorb(report);
+        taken
+    }
 }
 
-impl Accepted {
-    pub fn offset(&self) -> u64 {
-        self.last.map_or(0, |last| last.record.offset)
+/// The bytes and lines of a grid that was read exactly, and so has one byte for each cell.
+fn length(form: &ExactForm, &Record { rows, cols, .. }: &Record) -> (u64, u64) {
+    let (rows, cols) = (rows as u64, cols as u64);
+    let (separator, quote) = (form.separator.len() as u64, form.quote.len() as u64);
+    let cells = cols * (1 + 2 * quote + separator) - separator;
+    if form.is_array {
+        // Two brackets around each row and around all, and a comma or the line feed after each.
+        return (rows * (cells + 3) + 2, 1);
     }
-
-    pub fn line(&self) -> u64 {
-        self.lines_above + self.last.map_or(1, |last| last.record.line)
-    }
-
-    #[inline]
-    fn add(&mut self, next: Solved) {
-        let Some(Solved { record, value, regions }) = self.last.replace(next) else { return };
-        let report = &mut self.report;
-        report.grids += 1;
-        report.rows.include(record.rows);
-        report.cols.include(record.cols);
-        if let Some(SizeRange { largest, smallest }) = regions {
-            report.regions.include(largest);
-            report.regions.include(smallest);
-        }
-        report.add_answer(value);
-    }
+    let numbers = &[rows, cols][..form.header.form().numbers];
+    let header: u64 = numbers.iter().map(|number| u64::from(number.ilog10()) + 2).sum();
+    (header + rows * (cells + 1), rows + u64::from(header > 0))
 }

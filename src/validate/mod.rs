@@ -14,6 +14,7 @@ mod exact;
 mod line;
 mod npy;
 mod reader;
+mod regions;
 mod report;
 mod rows;
 #[cfg(test)]
@@ -30,9 +31,6 @@ pub(crate) use validator::Validator;
 use crate::io::replay::Replay;
 use crate::io::scanner::LineColumn;
 use crate::io::{Input, LocalReader, OPENING_BYTES, is_encoded, peek, plain_text};
-
-/// The most cells of a grid whose text is kept, in case it must be read again.
-const MOST_CELLS_KEPT: u64 = 1 << 22;
 
 impl Validator {
     /// Reads one input, which may be an archive, on the current rayon pool. Memory is bounded by the
@@ -67,38 +65,46 @@ impl Validator {
         on_progress: &dyn Fn(u64),
     ) -> io::Result<Report> {
         let opening = peek(&mut file, OPENING_BYTES)?.0;
-        if is_encoded(&opening) || self.skipped_lines() > 0 {
+        if is_encoded(&opening) {
             file.rewind()?;
             return self.validate(file);
         } else if self.takes_as_npy(&opening) {
             return self.validate_npy(again, on_progress);
         }
-        let form = self.form_of(&opening);
-        let accepted = self.accept_exact(form, again, &|bytes, _| on_progress(bytes));
-        file.seek(SeekFrom::Start(accepted.offset()))?;
-        self.explain(&mut file, accepted, form)
-    }
-
-    fn validate_text(&self, text: &mut dyn Read) -> io::Result<Report> {
-        let (mut text, mut skipped) = (BufReader::new(text), 0);
-        while skipped < self.skipped_lines() && text.skip_until(b'\n')? > 0 {
-            skipped += 1;
-        }
-        let (opening, text) = peek(text, OPENING_BYTES)?;
-        let (mut text, form) = (Replay::new(text), self.form_of(&opening));
-        let mut accepted = Accepted::default();
-        // The pipeline would unpack what stands behind the skipped lines.
-        if self.most_cells() <= MOST_CELLS_KEPT && !is_encoded(&opening) {
-            accepted =
-                self.accept_exact(form, Input::reader(&text), &|_, at| text.forget_before(at));
-        }
-        accepted.lines_above = skipped;
-        text.forget_before(accepted.offset());
+        file.rewind()?;
+        let mut text = BufReader::new(file);
+        let start = self.skip_lines(&mut text)?;
+        let form = self.form_of(&peek(&mut text, OPENING_BYTES)?.0);
+        let accepted = self.accept_exact(form, (again, start), &|bytes, _| on_progress(bytes));
+        text.seek(SeekFrom::Start(start + accepted.bytes))?;
         self.explain(&mut text, accepted, form)
     }
 
-    fn skipped_lines(&self) -> u64 {
-        self.rules.dialect.skip_lines.unwrap_or(0)
+    fn validate_text(&self, text: &mut dyn Read) -> io::Result<Report> {
+        let mut text = BufReader::new(text);
+        self.skip_lines(&mut text)?;
+        let (opening, text) = peek(text, OPENING_BYTES)?;
+        let (mut text, form) = (Replay::new(text), self.form_of(&opening));
+        // The pipeline would unpack what stands behind the skipped lines.
+        let accepted = match is_encoded(&opening) {
+            true => Accepted::default(),
+            false => {
+                self.accept_exact(form, (Input::reader(&text), 0), &|_, at| text.forget_before(at))
+            }
+        };
+        self.explain(&mut text, accepted, form)
+    }
+
+    /// Returns their bytes.
+    fn skip_lines(&self, text: &mut dyn BufRead) -> io::Result<u64> {
+        let mut bytes = 0;
+        for _ in 0..self.skipped_lines() {
+            match text.skip_until(b'\n')? {
+                0 => break,
+                line => bytes += line as u64,
+            }
+        }
+        Ok(bytes)
     }
 }
 

@@ -8,6 +8,7 @@ use super::content;
 use super::report::Report;
 use super::validator::Validator;
 use crate::error::{Error, counted};
+use crate::grid::CompactMap;
 use crate::io::Input;
 use crate::io::scanner::LineColumn;
 use crate::pipeline::{Job, Results};
@@ -18,8 +19,16 @@ impl Validator {
         input: Input,
         on_progress: &dyn Fn(u64),
     ) -> io::Result<Report> {
-        let (job, mut whole) =
-            (Job { maps: true, keep_going: true, ..Job::new(&self.rules) }, Report::default());
+        let (job, mut whole) = (
+            Job {
+                maps: true,
+                records: true,
+                compact: true,
+                keep_going: true,
+                ..Job::new(&self.rules)
+            },
+            Report::default(),
+        );
         let outcome = job.run(input, &mut |results| {
             on_progress(results.progress);
             whole.absorb(content::judge(self, self.grids_of(results)));
@@ -36,13 +45,12 @@ impl Validator {
     fn grids_of(&self, results: &mut Results) -> ReadGrids {
         let ReadGrids { mut records, mut report } = ReadGrids::default();
         let (limits, mut faults) = (&self.limits, results.faults.iter());
-        let most_grids = if limits.single { Some(1) } else { limits.grids };
         let grids = results.maps.drain(..).enumerate();
         for (number, (index, map)) in (results.first.unwrap_or(0) + 1..).zip(grids) {
             // With no lines to go by, the grid's number keeps the violations in order.
             let opening = LineColumn { line: 0, column: number };
             report.grids += 1;
-            if let Some(most) = most_grids.filter(|&most| number == most + 1) {
+            if let Some(most) = self.most_grids().filter(|&most| number == most + 1) {
                 report.add(
                     opening,
                     Some(number),
@@ -57,7 +65,8 @@ impl Validator {
                 report.add(opening, Some(number), &cause.unwrap_or_default());
                 continue;
             }
-            let (rows, cols) = (map.grid.rows(), map.grid.cols());
+            let cells = CompactMap::of(map, &results.records[index]);
+            let (rows, cols) = cells.size();
             report.rows.include(rows);
             report.cols.include(cols);
             if !limits.allows_size(rows, cols) {
@@ -67,7 +76,7 @@ impl Validator {
                     &format!("a size of {rows} by {cols} is out of bounds"),
                 );
             }
-            records.push(ReadGrid { number, opening, spacing: None, starts: vec![map.start], map });
+            records.push(ReadGrid { number, opening, spacing: None, cells });
         }
         ReadGrids { records, report }
     }

@@ -5,20 +5,35 @@ use super::cells::{CellSyntax, RowBits};
 use super::line::{TrimmedLine, is_blank};
 use super::validator::Validator;
 use crate::error::counted;
-use crate::grid::Map;
+use crate::grid::transpose::{is_narrow, transpose};
+use crate::grid::{CompactMap, Grid, Map, Position, Wrap};
 use crate::io::scanner::{LineColumn, LineEnd, Scanner, describe};
 use crate::problem::{Cell, ExactForm};
+use crate::simd::Level;
 
 pub(super) const ONE_GRID: &str = "an input is one grid, and nothing may follow it";
 
 /// A grid that is being read.
 pub(super) struct OpenGrid {
     pub record: ReadGrid,
+    /// The earlier rows of a narrow, tall grid, transposed.
+    pieces: Vec<Grid>,
+    /// The first two cells with a start mark.
+    starts: Vec<Position>,
     pub rows: usize,
     /// From the header, or else the first row.
     pub cols: Option<usize>,
     /// Whether every cell so far is known and kept.
     pub is_sound: bool,
+}
+
+impl OpenGrid {
+    fn set_rows_aside(&mut self) {
+        let (rows, mut piece) = (&mut self.record.cells.map.grid, Grid::default());
+        transpose(Level::new(), rows.words(), rows.cols(), &mut piece);
+        rows.restart(rows.cols());
+        self.pieces.push(piece);
+    }
 }
 
 pub(super) struct StrictReader<'a> {
@@ -82,9 +97,9 @@ impl<'a> StrictReader<'a> {
         if let Some(most) = self.validator.limits.grids.filter(|most| most + 1 == self.grids) {
             self.complain(opening, &format!("an input has at most {}", counted(most, "grid")));
         }
-        let (number, map, starts) = (self.grids, Map::default(), Vec::new());
-        let record = ReadGrid { number, opening, spacing: None, map, starts };
-        OpenGrid { record, rows: 0, cols, is_sound: true }
+        let (number, cells) = (self.grids, Map::default().into());
+        let record = ReadGrid { number, opening, spacing: None, cells };
+        OpenGrid { record, pieces: Vec::new(), starts: Vec::new(), rows: 0, cols, is_sound: true }
     }
 
     /// Adds `self.row` to the grid. `end` is where a wrong length is reported.
@@ -101,7 +116,11 @@ impl<'a> StrictReader<'a> {
         if !grid.is_sound {
             return;
         }
-        let ReadGrid { map, starts, .. } = &mut grid.record;
+        let may_transpose = self.row.values.is_none() && self.validator.rules.wrap == Wrap::None;
+        if row > 0 && row % CompactMap::TALL == 0 && is_narrow(cols) && may_transpose {
+            grid.set_rows_aside();
+        }
+        let (map, starts) = (&mut grid.record.cells.map, &mut grid.starts);
         if row == 0 {
             map.grid.restart(cols);
         }
@@ -111,7 +130,7 @@ impl<'a> StrictReader<'a> {
         let has_many_starts = self.validator.rules.dialect.alphabet.has_many_starts();
         for &(col, mark) in &self.row.marks {
             match mark {
-                Cell::Target => map.add_target(row, col),
+                Cell::Target => map.targets.add((row, col), cols),
                 _ if has_many_starts => map.starts.get_or_insert_default().add((row, col), cols),
                 _ if starts.len() < 2 => starts.push((row, col)),
                 _ => {}
@@ -146,11 +165,37 @@ impl<'a> StrictReader<'a> {
         }
     }
 
-    pub fn end_grid(&mut self, grid: OpenGrid) {
-        self.is_in_grid = false;
-        if grid.is_sound && grid.rows > 0 {
+    pub fn end_grid(&mut self, mut grid: OpenGrid) {
+        if grid.is_sound && grid.rows > 0 && self.place_ends(&mut grid).is_some() {
+            if !grid.pieces.is_empty() {
+                grid.set_rows_aside();
+                grid.record.cells = CompactMap::join(&grid.pieces, &grid.record.cells.map);
+            }
             self.batch.records.push(grid.record);
         }
+        self.is_in_grid = false;
+    }
+
+    /// Gives a map the start and target that the rules name. `None` if it has no such cells.
+    fn place_ends(&mut self, OpenGrid { record, starts, rows, .. }: &mut OpenGrid) -> Option<()> {
+        let (rules, map) = (&self.validator.rules, &mut record.cells.map);
+        if let Err(end) = rules.question.ends().place(map, *rows, map.grid.cols()) {
+            self.complain(record.opening, &format!("{end} lies outside the map"));
+            return None;
+        }
+        if rules.dialect.alphabet.has_many_starts() {
+            map.starts.get_or_insert_default();
+        } else if rules.dialect.alphabet.marks_start() {
+            let Some(&start) = starts.first() else {
+                self.complain(record.opening, "the map has no start");
+                return None;
+            };
+            map.start = start;
+            if let second @ Some(_) = starts.get(1).copied() {
+                record.complain("a second start", second, &mut self.batch.report);
+            }
+        }
+        Some(())
     }
 
     /// Reads a line and reports what is wrong at its ends. Returns false if there is none.

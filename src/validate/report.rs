@@ -16,21 +16,32 @@ pub(crate) struct Violation {
 }
 
 /// The least and the greatest of some numbers, if there were any.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extent(pub Option<(u64, u64)>);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    least: u64,
+    most: u64,
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self { least: u64::MAX, most: 0 }
+    }
+}
 
 impl Extent {
-    pub fn include(&mut self, value: impl TryInto<u64>) {
-        let value = value.try_into().unwrap_or(u64::MAX);
-        let (least, most) = self.0.unwrap_or((value, value));
-        self.0 = Some((least.min(value), most.max(value)));
+    pub fn ends(self) -> Option<(u64, u64)> {
+        (self.least <= self.most).then_some((self.least, self.most))
     }
 
+    #[inline]
+    pub fn include(&mut self, value: impl TryInto<u64>) {
+        let value = value.try_into().unwrap_or(u64::MAX);
+        self.absorb(Self { least: value, most: value });
+    }
+
+    #[inline]
     fn absorb(&mut self, other: Self) {
-        if let Some((least, most)) = other.0 {
-            self.include(least);
-            self.include(most);
-        }
+        *self = Self { least: self.least.min(other.least), most: self.most.max(other.most) };
     }
 }
 

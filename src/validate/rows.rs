@@ -66,6 +66,10 @@ impl StrictReader<'_> {
             self.bound_sides([grid.rows, cols], [opening; 2]);
         }
         self.end_grid(grid);
+        self.end_bare_grid(is_followed_by_blank_line);
+    }
+
+    pub fn end_bare_grid(&mut self, is_followed_by_blank_line: bool) {
         if is_followed_by_blank_line && self.scanner.peek().is_none() {
             self.complain(self.line.place, "a blank line after the last grid");
         } else if is_followed_by_blank_line && self.form.has_blank_line {

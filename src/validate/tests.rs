@@ -228,7 +228,7 @@ fn damaged_text_is_valid_only_if_the_writer_could_have_written_it() {
             );
             let records = reader.next_batch().unwrap().records;
             drop(reader);
-            let mut written = recipe.writer().input(records.iter().map(|record| &record.map));
+            let mut written = recipe.writer().input(records.iter().map(|record| &record.cells.map));
             if validator.form.is_array {
                 for text in [&mut input, &mut written] {
                     text.retain(|byte| !byte.is_ascii_whitespace());
@@ -276,12 +276,9 @@ fn the_exact_reader_changes_no_report() {
         let count = 200_000 / (most * most + 30) as u64;
         let clean = recipe.writer().input(&grids(&recipe, seed, count));
         let form = validator.form_of(&clean);
-        let accepted = validator.accept_exact(form, Input::reader(&clean[..]), &|_, _| {});
-        let left = clean.len() - accepted.offset() as usize;
-        assert!(
-            left < 2 * recipe.writer().most_bytes(most, most) + 400 || !clean.is_ascii(),
-            "seed {seed}: {left}"
-        );
+        let accepted = validator.accept_exact(form, (Input::reader(&clean[..]), 0), &|_, _| {});
+        let left = clean.len() - accepted.bytes as usize;
+        assert!(left == form.terminator().len() || !clean.is_ascii(), "seed {seed}: {left}");
         for _ in 0..10 {
             let mut input = clean[..clean.len().min(random.usize(..2 * clean.len()))].to_vec();
             let at = random.usize(..=input.len());
@@ -339,4 +336,21 @@ fn skipped_lines_count_in_places_and_leave_the_exact_reader_at_work() {
     });
     assert_eq!((found.grids, found.violations), (901, 1));
     assert_eq!(found.listed[0].place, LineColumn { line: 1804, column: 1 });
+}
+
+#[test]
+fn a_single_grid_is_left_to_the_exact_reader() {
+    let bounds = Bounds { single: true, ..Bounds::default() };
+    for (header, opening) in [(Header::RowsCols, "2 3\n"), (Header::None, "")] {
+        let request = Request { header: Some(header), ..Request::default() };
+        let validator = Validator::new(Rules::new(Problem::Count, &request).unwrap(), &bounds);
+        let (validator, grid) = (validator.unwrap(), format!("{opening}@*@\n**@\n"));
+        let (form, input) = (&validator.form, Input::reader(grid.as_bytes()));
+        assert_eq!(validator.accept_exact(form, (input, 0), &|_, _| {}).bytes, grid.len() as u64);
+        for rest in ["", "\n", "0 0\n", "@", &grid, &format!("\n{grid}")] {
+            let input = [&grid, rest].concat();
+            let careful = validator.explain(&mut input.as_bytes(), Accepted::default(), form);
+            assert_eq!(report(&validator, &input), careful.unwrap(), "{input:?}");
+        }
+    }
 }

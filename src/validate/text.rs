@@ -84,8 +84,8 @@ impl StrictReader<'_> {
         let mut grid = self.begin_grid(opening, Some(cols));
         match template.ends(&values) {
             Ok([start, target]) => {
-                grid.record.map.start = start.unwrap_or_default();
-                target.into_iter().for_each(|at| grid.record.map.targets.add(at, cols));
+                grid.record.cells.map.start = start.unwrap_or_default();
+                target.into_iter().for_each(|at| grid.record.cells.map.targets.add(at, cols));
             }
             Err(cause) => {
                 self.complain(opening, &cause);

@@ -34,6 +34,14 @@ impl Validator {
         self.text_instead.as_ref().filter(|_| opens_with_digit).unwrap_or(&self.form)
     }
 
+    pub(super) fn skipped_lines(&self) -> u64 {
+        self.rules.dialect.skip_lines.unwrap_or(0)
+    }
+
+    pub(super) fn most_grids(&self) -> Option<u64> {
+        if self.limits.single { Some(1) } else { self.limits.grids }
+    }
+
     pub(super) fn most_cells(&self) -> u64 {
         (*self.limits.rows.end() as u64 * *self.limits.cols.end() as u64)
             .min(self.limits.area as u64)

@@ -73,3 +73,24 @@ fn a_header_claims_no_memory() {
         assert_eq!(run_within(&folder, "true", arguments, 2, BASE), "");
     }
 }
+
+#[test]
+fn a_column_is_shown_and_validated_in_a_few_bits_a_cell() {
+    let rows = 9_000_000;
+    let folder = with_input(format!("{rows} 1\n{}0 0\n", "@\n@\n*\n".repeat(rows / 3)))
+        .with("map", format!("{rows} 1\n{}2\n0 0\n", "0\n".repeat(rows - 1)));
+    for (before, arguments, expected) in [
+        ("true", "show count in", "3000000 deposits"),
+        ("true", "show path map", "8999999 steps"),
+        ("true", "validate count in --rows 9000000", "3000000 to 3000000"),
+        ("cat in", "validate count --rows 9000000", "3000000 to 3000000"),
+        ("true", "validate path map --rows 9000000", "8999999 to 8999999"),
+    ] {
+        let output = run_within(&folder, before, arguments, 0, BASE);
+        assert!(output.contains(expected), "{arguments}: {output}");
+    }
+    // Without its terminator, and with a stray blank for the careful reader to explain.
+    let folder = folder.with("map", format!("{rows} 1 \n{}2\n", "0\n".repeat(rows - 1)));
+    let report = run_within(&folder, "true", "validate path map --rows 9000000 --single", 1, BASE);
+    assert!(report.contains("1 violation") && report.contains("8999999 to 8999999"), "{report}");
+}

@@ -18,7 +18,7 @@ use super::problems::PROBLEM_HELP;
 use crate::check::pick::{Picked, Picker};
 use crate::draw::{Look, picture_of, png};
 use crate::error::counted;
-use crate::grid::Map;
+use crate::grid::CompactMap;
 use crate::io::compress::Content;
 use crate::io::output::Output;
 use crate::io::{Input, is_npy_name};
@@ -103,7 +103,8 @@ impl ShowArgs {
         let picker = Picker::new(&rules, &self.file);
         let grids = input(&self.file, !self.reading.no_mmap);
         let bytes = if self.raw {
-            let (picked, mut map) = self.find(&picker, grids, &console)?;
+            let (picked, map) = self.find(&picker, grids, &console)?;
+            let mut map = map.into_upright();
             // Maps come as arrays or as text, and the program that is to read this knows only one.
             let mut rules = rules.clone();
             if rules.problem().facts().is_numeric && !rules.limits.has_one_format {
@@ -147,7 +148,7 @@ impl ShowArgs {
         picker: &Picker,
         grids: Input,
         console: &Console,
-    ) -> Result<(Picked, Map), Failure> {
+    ) -> Result<(Picked, CompactMap), Failure> {
         let trouble = |why: String| Failure::Message(format!("{} {why}", name(&self.file)));
         let found =
             Picker::find(&picker.job(), grids, self.index - 1, |results| report(console, results))?;

@@ -184,7 +184,7 @@ impl<'a> StressReport<'a> {
     pub fn picture(&self, failed: &FailedRun, index: usize, look: Look) -> Option<String> {
         Some(match &self.session.space {
             InputSpace::Maps(recipe, _) => {
-                picture_of(failed.case.held.maps().get(index)?, &recipe.rules, look)
+                picture_of(&failed.case.held.maps().get(index)?.clone().into(), &recipe.rules, look)
             }
             InputSpace::Described(maker) => {
                 let instance = failed.case.held.instances().get(index)?;

@@ -56,7 +56,7 @@ impl ValidateArgs {
             }
         }
         let reached = |((noun, allowed), extent): ((&str, &RangeInclusive<usize>), Extent)| {
-            let ((least, most), (from, to)) = (extent.0?, allowed.clone().into_inner());
+            let ((least, most), (from, to)) = (extent.ends()?, allowed.clone().into_inner());
             (to > 0).then(|| format!("  {noun:<9} {least} to {most} (allowed: {from} to {to})\n"))
         };
         let bounds = [("rows", &form.rows), ("columns", &form.cols), ("lines", &form.lines)];

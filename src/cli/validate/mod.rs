@@ -186,7 +186,7 @@ fn verdict([grids, found, listed]: [u64; 3], invalid_files: usize, files: usize)
 }
 
 fn bounds_reached(report: &Report, validator: &Validator) -> String {
-    let span = |extent: Extent| extent.0.map(|(least, most)| format!("{least} to {most}"));
+    let span = |extent: Extent| extent.ends().map(|(least, most)| format!("{least} to {most}"));
     let sides = |extent: Extent, bounds: &RangeInclusive<usize>| {
         Some(format!("{} (allowed: {} to {})", span(extent)?, bounds.start(), bounds.end()))
     };

@@ -10,7 +10,7 @@ use super::regions::RegionFinder;
 use super::seam::{Band, BandJoiner, Seams};
 use super::shrink::Shrinker;
 use super::strips::{MIN_BAND_ROWS, Strips, band_height};
-use crate::grid::{Connectivity, Grid, Position, RegionFilter, transpose};
+use crate::grid::{Connectivity, Grid, RegionFilter, transpose};
 use crate::simd::Level;
 
 /// Counts, measures and labels the groups of set cells in a grid. It keeps its scratch memory from
@@ -92,12 +92,6 @@ impl DepositCounter {
         let regions = self.finder.find(Cells::of(grid), wanted);
         self.finder.write_labels(grid, (grid.rows(), grid.cols()), labels);
         regions
-    }
-
-    /// Calls `visit(first cell, cells)` for each region, in reading order.
-    pub(crate) fn each_region(&mut self, grid: &Grid, mut visit: impl FnMut(Position, u64)) {
-        self.finder.find(Cells::of(grid), Wanted { shapes: true, ..Wanted::default() });
-        self.finder.regions().for_each(|region| visit(region.first_cell(), region.area));
     }
 
     /// Summarises some rows of a larger grid as bands, top first, for a [`BandJoiner`] to join.

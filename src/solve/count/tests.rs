@@ -22,21 +22,15 @@ fn assert_agrees(grids: impl IntoIterator<Item = Grid>) {
             let (connectivity, whole) = (counters[0].connectivity, (grid.rows(), grid.cols()));
             let sizes = reference::sizes(&grid, connectivity);
             let labels = reference::labels(&grid, connectivity, whole);
-            let mut regions = Vec::new();
-            reference::each_region(&grid, connectivity, |first, cells| {
-                regions.push((first, cells))
-            });
             for counter in counters {
                 let level = counter.level;
                 let case = || format!("{connectivity:?} {level:?} {grid:?}");
                 assert_eq!(counter.count(&grid), sizes.len() as u64, "{}", case());
                 assert_eq!(counter.sizes(&grid), sizes, "{}", case());
                 assert_eq!(counter.extremes(&grid), extremes_of(&sizes), "{}", case());
-                let (mut written, mut visited) = (vec![7; labels.len()], Vec::new());
+                let mut written = vec![7; labels.len()];
                 assert_eq!(counter.labels(&grid, &mut written), sizes.len() as u64, "{}", case());
                 assert_eq!(written, labels, "{}", case());
-                counter.each_region(&grid, |first, cells| visited.push((first, cells)));
-                assert_eq!(visited, regions, "{}", case());
             }
         }
     }
