@@ -24,16 +24,20 @@ pub(super) fn labels(
     loop {
         let (rows, cols) = (size.0.min(sight.0 + margin), size.1.min(sight.1 + margin));
         let corner = compact.corner((rows, cols));
-        // Regions in sight can join further out only if two of them get there.
-        let is_enough = (rows, cols) == size || {
-            let mut rim = Grid::new(rows, cols);
-            (0..cols).for_each(|col| rim.set(rows - 1, col, rows < size.0));
-            (0..rows).filter(|_| cols < size.1).for_each(|row| rim.set(row, cols - 1, true));
-            let leaving = Cells { holding: Some(&rim), ..Cells::of(&corner) };
-            !finder.corner_labels(leaving, sight).contains(&2)
+        let labels = finder.corner_labels(Cells::of(&corner), sight);
+        if (rows, cols) == size {
+            return labels;
+        }
+        let mut rim = Grid::new(rows, cols);
+        (0..cols).for_each(|col| rim.set(rows - 1, col, rows < size.0));
+        (0..rows).filter(|_| cols < size.1).for_each(|row| rim.set(row, cols - 1, true));
+        let leaving = Cells { holding: Some(&rim), ..Cells::of(&corner) };
+        // Two regions that go on may join. One may begin earlier, to the right of all in sight.
+        let is_settled = |(&label, leaving): (&u32, u32)| {
+            leaving == 0 || leaving == 1 && (label == 1 || sight.1 == size.1)
         };
-        if is_enough {
-            return finder.corner_labels(Cells::of(&corner), sight);
+        if labels.iter().zip(finder.corner_labels(leaving, sight)).all(is_settled) {
+            return labels;
         }
         margin *= MARGIN;
     }
