@@ -21,6 +21,9 @@ const WINDOW_BYTES: usize = 8 << 20;
 /// A batch's text should stay in the processor's cache from being made to being written.
 const BATCH_BYTES: Range<usize> = 128 << 10..1 << 20;
 
+/// Grids that are made together: enough to keep the repair's lanes busy.
+const GROUP: usize = 32;
+
 /// Where grid k comes from.
 #[derive(Clone, Copy)]
 pub(crate) enum GridSource<'a> {
@@ -196,13 +199,17 @@ impl<'a> Corpus<'a> {
         let work = |first: u64| {
             let mut batch = spare().pop().unwrap_or_default();
             batch.clear();
-            let (mut map, mut solver) = (Map::default(), self.solver());
-            for index in (first..self.indices.end).take(grids) {
-                let is_repaired = self.fill(index, &mut map);
-                batch.input.extend(self.before(index));
-                self.recipe.writer().grid(&map, &mut batch.input);
-                self.answer(solver.as_mut(), index, &map, &mut batch.answers);
-                batch.end_grid(is_repaired);
+            let (mut maps, mut solver) = (Vec::new(), self.solver());
+            let end = self.indices.end.min(first.saturating_add(grids as u64));
+            for first in (first..end).step_by(GROUP) {
+                maps.resize_with((end - first).min(GROUP as u64) as usize, Default::default);
+                self.fill_all(first, &mut maps);
+                for (index, (map, is_repaired)) in (first..end).zip(&maps) {
+                    batch.input.extend(self.before(index));
+                    self.recipe.writer().grid(map, &mut batch.input);
+                    self.answer(solver.as_mut(), index, map, &mut batch.answers);
+                    batch.end_grid(*is_repaired);
+                }
             }
             self.compress(&mut batch);
             batch
@@ -264,6 +271,15 @@ impl<'a> Corpus<'a> {
         // Compressors have large tables of their own.
         let compressor = if self.compression == Compression::Plain { 0 } else { 256 << 10 };
         (WINDOW_BYTES / (bytes + compressor)).clamp(2, self.most_tasks())
+    }
+
+    fn fill_all(&self, first: u64, maps: &mut [(Map, bool)]) {
+        if let GridSource::Seed(seed) = self.source {
+            return Sequence::new(self.recipe, seed).fill_all(first, maps);
+        }
+        for ((map, is_repaired), index) in maps.iter_mut().zip(first..=u64::MAX) {
+            *is_repaired = self.fill(index, map);
+        }
     }
 
     fn fill(&self, index: u64, map: &mut Map) -> bool {

@@ -13,6 +13,8 @@
 //! .+@  →  010 001 100  →  up, right, down left  →  the queue
 //! @..
 //! ```
+//!
+//! Each cell waits for the one before it, so several grids are flooded in step.
 
 use std::collections::VecDeque;
 
@@ -31,9 +33,6 @@ const KEPT: usize = MAX_REGION as usize;
 const STEPS: [(isize, isize); 8] =
     [(-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1)];
 
-/// The middle one of nine cells.
-const ITSELF: usize = 1 << 4;
-
 /// For the nine cells around one, the steps to those that are set.
 static STEPS_TO: [[u16; 8]; 512] = {
     let (mut table, mut around) = ([[0; 8]; 512], 0);
@@ -50,18 +49,33 @@ static STEPS_TO: [[u16; 8]; 512] = {
     table
 };
 
-/// The cells that no flood has reached, moved one cell down and one right. A cell's number, `WIDTH`
-/// times its row plus its column, is then the bit at the top left of the nine around it.
-#[repr(align(16))]
-struct Unvisited([[u8; 16]; WIDTH + 4]);
+/// Grids that are flooded in step.
+const LANES: usize = 3;
 
-/// Returns whether any cell was cleared.
-pub(super) fn cut_regions(grid: &mut Grid, most: u64, connectivity: Connectivity) -> bool {
-    let is_small = grid.rows().max(grid.cols()) <= *SIDES.end();
-    if is_small && most == MAX_REGION && connectivity == Connectivity::Eight {
-        dispatch!(Level::new(), simd => cut(simd, grid))
-    } else {
-        cut_plainly(grid, most, connectivity.steps())
+/// More than a flood can queue: the first cell has 8 neighbours, and each later one 5 new ones.
+const QUEUE: usize = 512;
+
+/// A grid, and a flag to set if any of its cells is cleared.
+pub(super) type Uncut<'a> = (&'a mut Grid, &'a mut bool);
+
+pub(super) fn cut_regions<'a>(
+    grids: impl Iterator<Item = Uncut<'a>>,
+    most: u64,
+    connectivity: Connectivity,
+) {
+    let suits_the_table = most == MAX_REGION && connectivity == Connectivity::Eight;
+    let mut small = Vec::new();
+    for (grid, was_cut) in grids {
+        if grid.words().iter().map(|word| u64::from(word.count_ones())).sum::<u64>() <= most {
+            continue;
+        } else if suits_the_table && grid.rows().max(grid.cols()) <= *SIDES.end() {
+            small.push((grid, was_cut));
+        } else {
+            *was_cut |= cut_plainly(grid, most, connectivity.steps());
+        }
+    }
+    if !small.is_empty() {
+        dispatch!(Level::new(), simd => cut(simd, small));
     }
 }
 
@@ -85,68 +99,129 @@ fn cut_plainly(grid: &mut Grid, most: u64, steps: &[(isize, isize)]) -> bool {
 }
 
 #[inline(always)]
-fn cut<S: Simd>(simd: S, grid: &mut Grid) -> bool {
-    const { assert!(*SIDES.end() + 2 <= WIDTH) };
-    let mut left: usize = grid.words().iter().map(|word| word.count_ones() as usize).sum();
-    if left <= KEPT {
-        return false;
+fn cut<S: Simd>(simd: S, mut waiting: Vec<Uncut>) {
+    // The largest go first, so that the lanes end at about the same time.
+    waiting.sort_unstable_by_key(|(grid, _)| grid.rows() * grid.cols());
+    let mut lanes: [Lane; LANES] = std::array::from_fn(|_| Lane::new());
+    let mut are_all_busy = true;
+    for lane in &mut lanes {
+        are_all_busy &= lane.next_flood(&mut waiting);
     }
-    let (rows, stride) = (grid.rows(), grid.stride());
-    let words = grid.words_mut();
-    let filled = |row: usize| match words.get(row.wrapping_mul(stride)..) {
-        Some([low, high, ..]) if stride == 2 => u128::from(*high) << 64 | u128::from(*low),
-        Some([low, ..]) => u128::from(*low),
-        _ => 0,
-    };
-    let mut unvisited = Unvisited([[0; 16]; _]);
-    let (mut above, mut cells) = (0, filled(0));
-    for row in 0..rows {
-        // Lone cells need no flood.
-        let below = filled(row + 1);
-        let upright = above | cells | below;
-        let touched = cells & (above | below | upright << 1 | upright >> 1);
-        unvisited.0[row + 1] = (touched << 1).to_le_bytes();
-        left -= (cells ^ touched).count_ones() as usize;
-        (above, cells) = (cells, below);
-    }
-
-    let (mut row, mut was_cut, mut queue) = (0, false, [0; QUEUE + 8]);
-    while left > KEPT {
-        let cells = u128::from_le_bytes(unvisited.0[row + 1]);
-        if cells == 0 {
-            row += 1;
-            continue;
+    while are_all_busy {
+        flood(simd, &mut lanes);
+        for lane in lanes.iter_mut().filter(|lane| has_ended(lane.kept, lane.queued)) {
+            are_all_busy &= lane.next_flood(&mut waiting);
         }
-        queue[0] = (row * WIDTH) as u16 + cells.trailing_zeros() as u16 - 1;
-        let queued = unvisited.flood(simd, &mut queue);
-        for &cell in queue.get(KEPT..queued).unwrap_or_default() {
-            let (row, col) = (usize::from(cell) / WIDTH, usize::from(cell) % WIDTH);
-            words[row * stride + col / 64] &= !(1 << (col % 64));
-        }
-        was_cut |= queued > KEPT;
-        left -= queued;
     }
-    was_cut
+    for lane in &mut lanes {
+        while lane.uncut.is_some() {
+            flood(simd, std::array::from_mut(lane));
+            lane.next_flood(&mut waiting);
+        }
+    }
 }
 
-/// More than a flood can queue: the first cell has 8 neighbours, and each later one 5 new ones.
-const QUEUE: usize = 512;
-
-impl Unvisited {
-    /// Floods from the first cell of the queue until enough are kept. Returns the queue's length.
-    #[inline(always)]
-    fn flood<S: Simd>(&mut self, simd: S, queue: &mut [u16; QUEUE + 8]) -> usize {
-        let (mut kept, mut queued) = (0, 1);
-        let mut around = self.take_around(queue[0]) & !ITSELF;
-        loop {
-            let next = u16x8::load_array_ref(simd, &STEPS_TO[around]) + queue[kept];
-            next.store_slice(&mut queue[queued % QUEUE..][..8]);
-            (kept, queued) = (kept + 1, queued + around.count_ones() as usize);
-            if kept >= KEPT || kept == queued {
-                return queued;
-            }
-            around = self.take_around(queue[kept]);
+/// Goes on with each lane's flood until one of them ends.
+#[inline(always)]
+fn flood<S: Simd, const N: usize>(simd: S, lanes: &mut [Lane; N]) {
+    let mut kept = lanes.each_ref().map(|lane| lane.kept);
+    let mut queued = lanes.each_ref().map(|lane| lane.queued);
+    while !(0..N).any(|at| has_ended(kept[at], queued[at])) {
+        let cells: [u16; N] = std::array::from_fn(|at| lanes[at].queue[kept[at] % QUEUE]);
+        let mut arounds = [0; N];
+        for at in 0..N {
+            arounds[at] = lanes[at].take_around(cells[at]);
         }
+        for at in 0..N {
+            let next = u16x8::load_array_ref(simd, &STEPS_TO[arounds[at]]) + cells[at];
+            next.store_slice(&mut lanes[at].queue[queued[at] % QUEUE..][..8]);
+            kept[at] += 1;
+            queued[at] += arounds[at].count_ones() as usize;
+        }
+    }
+    for at in 0..N {
+        (lanes[at].kept, lanes[at].queued) = (kept[at], queued[at]);
+    }
+}
+
+#[inline(always)]
+fn has_ended(kept: usize, queued: usize) -> bool {
+    kept == queued || kept == KEPT
+}
+
+/// The flood of one grid after another.
+#[repr(C, align(16))]
+struct Lane<'a> {
+    /// The cells that no flood has reached, moved one cell down and one right. A cell's number,
+    /// `WIDTH` times its row plus its column, is then the bit at the top left of the nine around it.
+    unvisited: [[u8; 16]; WIDTH + 4],
+    queue: [u16; QUEUE + 8],
+    /// The queue's head and its end.
+    kept: usize,
+    queued: usize,
+    /// The cells that were unvisited before this flood, and the first row that may have one.
+    left: usize,
+    row: usize,
+    uncut: Option<Uncut<'a>>,
+}
+
+impl<'a> Lane<'a> {
+    fn new() -> Self {
+        let (unvisited, queue) = ([[0; 16]; _], [0; _]);
+        Self { unvisited, queue, kept: 0, queued: 0, left: 0, row: 0, uncut: None }
+    }
+
+    /// Clears what is left in the queue, and starts a flood in this grid or else in one that waits.
+    /// Returns false if there is none.
+    #[inline(always)]
+    fn next_flood(&mut self, waiting: &mut Vec<Uncut<'a>>) -> bool {
+        if let Some((grid, was_cut)) = self.uncut.as_mut().filter(|_| self.queued > KEPT) {
+            let (stride, words) = (grid.stride(), grid.words_mut());
+            for cell in self.queue[KEPT..self.queued].iter().copied().map(usize::from) {
+                words[cell / WIDTH * stride + cell % WIDTH / 64] &= !(1 << (cell % 64));
+            }
+            **was_cut = true;
+        }
+        self.left -= self.queued;
+        while self.left <= KEPT {
+            let Some(uncut) = waiting.pop() else {
+                self.uncut = None;
+                return false;
+            };
+            self.load(uncut.0);
+            self.uncut = Some(uncut);
+        }
+        while self.unvisited[self.row + 1] == [0; 16] {
+            self.row += 1;
+        }
+        let cells = u128::from_le_bytes(self.unvisited[self.row + 1]);
+        self.unvisited[self.row + 1] = (cells & (cells - 1)).to_le_bytes();
+        self.queue[0] = (self.row * WIDTH) as u16 + cells.trailing_zeros() as u16 - 1;
+        (self.kept, self.queued) = (0, 1);
+        true
+    }
+
+    #[inline(always)]
+    fn load(&mut self, grid: &Grid) {
+        const { assert!(*SIDES.end() + 2 <= WIDTH) };
+        let filled = |row: usize| match grid.words().get(row * grid.stride()..) {
+            Some([low, high, ..]) if grid.stride() == 2 => {
+                u128::from(*high) << 64 | u128::from(*low)
+            }
+            Some([low, ..]) => u128::from(*low),
+            _ => 0,
+        };
+        let (mut above, mut cells, mut left) = (0, filled(0), 0);
+        for row in 0..=grid.rows() {
+            // Lone cells need no flood.
+            let below = filled(row + 1);
+            let upright = above | cells | below;
+            let touched = cells & (above | below | upright << 1 | upright >> 1);
+            self.unvisited[row + 1] = (touched << 1).to_le_bytes();
+            left += touched.count_ones() as usize;
+            (above, cells) = (cells, below);
+        }
+        (self.left, self.row) = (left, 0);
     }
 
     /// Clears the nine cells around one, and returns them in reading order from the lowest bit.
@@ -154,7 +229,7 @@ impl Unvisited {
     fn take_around(&mut self, cell: u16) -> usize {
         // Words overlap by half, so three cells in a row always lie in one, with room to spare.
         let (half, shift) = (usize::from(cell) % (WIDTH * WIDTH) / 32, cell % 32);
-        let bytes = &mut self.0.as_flattened_mut()[4 * half..][..40];
+        let bytes = &mut self.unvisited.as_flattened_mut()[4 * half..][..40];
         let (mask, mut around) = (7u64 << shift, 0);
         for down in [2, 1, 0] {
             let word = bytes[16 * down..].first_chunk_mut().expect("there are three rows");
@@ -174,15 +249,21 @@ mod tests {
     #[test]
     fn the_table_cuts_the_same_cells_as_the_plain_flood() {
         let rng = &mut fastrand::Rng::with_seed(1);
-        for _ in 0..600 {
-            let [rows, cols] = [(); 2].map(|()| rng.usize(1..=120).min(*SIDES.end()));
-            let grid = samples::any(rng, rows, cols);
-            let mut expected = grid.clone();
-            let was_cut = cut_plainly(&mut expected, MAX_REGION, &STEPS);
+        for _ in 0..100 {
+            let any_grid = |rng: &mut fastrand::Rng| {
+                let [rows, cols] = [(); 2].map(|()| rng.usize(1..=120).min(*SIDES.end()));
+                (samples::any(rng, rows, cols), false)
+            };
+            let grids = Vec::from_iter((0..rng.usize(1..=3 * LANES)).map(|_| any_grid(rng)));
+            let mut expected = grids.clone();
+            for (grid, was_cut) in &mut expected {
+                *was_cut = cut_plainly(grid, MAX_REGION, &STEPS);
+            }
             for level in simd::levels() {
-                let mut repaired = grid.clone();
-                assert_eq!(dispatch!(level, simd => cut(simd, &mut repaired)), was_cut, "{grid:?}");
-                assert_eq!(repaired, expected, "{level:?} {grid:?}");
+                let mut repaired = grids.clone();
+                let uncut = repaired.iter_mut().map(|(grid, was_cut)| (grid, was_cut)).collect();
+                dispatch!(level, simd => cut(simd, uncut));
+                assert_eq!(repaired, expected, "{level:?}");
             }
         }
     }

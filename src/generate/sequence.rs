@@ -25,7 +25,24 @@ impl<'a> Sequence<'a> {
     /// Makes grid `index` (from 0) in `map`. Returns whether the pattern had to be repaired to keep
     /// to the limits.
     pub fn fill(&self, index: u64, map: &mut Map) -> bool {
-        let (style, random) = (self.recipe.rules.test_data, &mut Random::new(self.seed, index));
+        let (plan, mut random) = self.plan(index);
+        make(self.recipe, plan, &mut random, map)
+    }
+
+    /// Like [`Self::fill`] for the grids from `first` on, which is faster than one by one.
+    pub(super) fn fill_all(&self, first: u64, maps: &mut [(Map, bool)]) {
+        let mut plans = Vec::from_iter((0..maps.len() as u64).map(|at| self.plan(first + at)));
+        for ((plan, random), (map, is_repaired)) in plans.iter_mut().zip(&mut *maps) {
+            *is_repaired = begin(self.recipe, *plan, random, map);
+        }
+        cut(self.recipe, maps.iter_mut().map(|(map, is_repaired)| (&mut map.grid, is_repaired)));
+        for ((plan, random), (map, _)) in plans.iter_mut().zip(maps) {
+            finish(self.recipe, *plan, random, map);
+        }
+    }
+
+    fn plan(&self, index: u64) -> (Plan, Random) {
+        let (style, mut random) = (self.recipe.rules.test_data, Random::new(self.seed, index));
         let (pattern, is_mixed) = self.pattern(index);
         let (flips, route) = match is_mixed {
             true if index % 7 == 5 => (Flips::Sometimes, Route::Blocked),
@@ -35,13 +52,13 @@ impl<'a> Sequence<'a> {
         let plan = Plan {
             pattern,
             is_mixed,
-            size: self.size(random, is_mixed),
+            size: self.size(&mut random, is_mixed),
             is_critical: style.has_critical_noise && index.is_multiple_of(3),
             spans_corners: false,
             flips,
             route: style.plans_routes.then_some(route),
         };
-        make(self.recipe, plan, random, map)
+        (plan, random)
     }
 
     /// How many grids [`Self::extreme`] has.
@@ -113,16 +130,21 @@ impl<'a> Sequence<'a> {
 
 /// Returns whether the pattern had to be repaired to keep to the limits.
 pub(super) fn make(recipe: &Recipe, plan: Plan, random: &mut Random, map: &mut Map) -> bool {
+    let mut is_repaired = begin(recipe, plan, random, map);
+    cut(recipe, [(&mut map.grid, &mut is_repaired)].into_iter());
+    finish(recipe, plan, random, map);
+    is_repaired
+}
+
+/// Draws the pattern, and a map's ends. Returns whether those took a repair.
+fn begin(recipe: &Recipe, plan: Plan, random: &mut Random, map: &mut Map) -> bool {
     let border = 2 * usize::from(recipe.limits.has_border);
     map.grid.reset(plan.size.0 - border, plan.size.1 - border);
     map.targets.clear();
     (map.start, map.starts) = ((0, 0), None);
     let figure_s_ends = drawing::draw(&mut map.grid, random, recipe, plan);
-    let is_repaired = match recipe.traits.subject {
-        Subject::Regions => {
-            let cut = |most| repair::cut_regions(&mut map.grid, most, recipe.rules.connectivity);
-            recipe.limits.deposit.is_some_and(cut)
-        }
+    match recipe.traits.subject {
+        Subject::Regions => false,
         Subject::Routes if recipe.rules.question.needs_a_target() => {
             place_ends(map, random, recipe, plan, figure_s_ends)
         }
@@ -130,10 +152,18 @@ pub(super) fn make(recipe: &Recipe, plan: Plan, random: &mut Random, map: &mut M
             scatter::place_start(map, random, recipe, plan);
             false
         }
-    };
+    }
+}
+
+fn cut<'a>(recipe: &Recipe, grids: impl Iterator<Item = repair::Uncut<'a>>) {
+    if let (Subject::Regions, Some(most)) = (recipe.traits.subject, recipe.limits.deposit) {
+        repair::cut_regions(grids, most, recipe.rules.connectivity);
+    }
+}
+
+fn finish(recipe: &Recipe, plan: Plan, random: &mut Random, map: &mut Map) {
     scatter::finish(map, random, recipe, plan);
     draw_members(recipe, random, map);
-    is_repaired
 }
 
 /// Gives the inside of a map its ends, and then its border.
