@@ -84,11 +84,14 @@ impl StrictReader<'_> {
         let (place, quote) = (self.scanner.place, self.form.quote.as_bytes());
         let ahead = self.scanner.ahead(LONGEST_CELL + 1);
         let ends_cell = |byte: &u8| matches!(byte, b',' | b']' | b'[') || is_white_space(*byte);
-        let cell = ahead.strip_prefix(quote).and_then(|rest| {
+        // Comparing with an empty slice, which has no address, can take a hundred nanoseconds.
+        let unquote =
+            |text| if quote.is_empty() { Some(text) } else { <[u8]>::strip_prefix(text, quote) };
+        let cell = unquote(ahead).and_then(|rest| {
             let (cell, value, text) = self.cells.first_cell(rest)?;
             let is_spelt_well =
                 !quote.is_empty() || text.ends_with(|last: char| last.is_ascii_digit());
-            let rest = rest[text.len()..].strip_prefix(quote).filter(|_| is_spelt_well)?;
+            let rest = unquote(&rest[text.len()..]).filter(|_| is_spelt_well)?;
             rest.first()
                 .is_none_or(ends_cell)
                 .then(|| (cell, value, ahead.len() - rest.len(), text.chars().count()))
