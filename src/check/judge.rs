@@ -38,7 +38,10 @@ pub(crate) fn right_output(rules: &Rules, maps: &[Map]) -> Vec<u8> {
 /// Where to cut off a program that owes the answers to so many grids, of so many cells in all.
 pub(crate) fn output_limit_for(rules: &Rules, grids: u64, cells: u64) -> u64 {
     let form = &rules.output;
-    let bytes_a_cell = if form.has_a_list() { 4 + form.sizes_separator.len() as u64 } else { 0 };
+    let has_distances = form.columns().has(Column::Distances);
+    let digits = if has_distances { u64::from(cells.max(1).ilog10()) } else { 0 };
+    let separator = form.sizes_separator.len() as u64;
+    let bytes_a_cell = if form.has_a_list() { 4 + digits + separator } else { 0 };
     output_limit(2 * grids * form.expansion() as u64) + bytes_a_cell * cells
 }
 

@@ -204,10 +204,12 @@ fn what_cannot_be_measured_is_refused() {
 fn it_measures_and_checks_details_and_a_judge_s_wording() {
     let folder = folder_with(&["count"]);
     folder.output("gridmill gen cses-1193 --rows 9 --cols 9 -o maze.in; gridmill gen path --grids 9 -o maps.in");
+    folder.write("wall.in", "[[1,0],[0,0]]\n");
     for (words, options) in [
         ("count small.in --sizes", json!(["--sizes"])),
         ("path maps.in --route", json!(["--route"])),
         ("cses-1193 maze.in", json!([])),
+        ("leetcode-1091 wall.in --blocked-ends walk-out", json!(["--blocked-ends=walk-out"])),
     ] {
         let report = folder.run(&format!("gridmill bench {words} -j 1 --runs 1 --json")).json(0);
         assert_eq!(
@@ -217,6 +219,13 @@ fn it_measures_and_checks_details_and_a_judge_s_wording() {
     }
     let report = folder.run(&format!("{BENCH} --json --sizes --vs ./count")).json(1);
     assert_eq!(rows(&report, 0).last().unwrap()["verdict"], "wrong-answer");
+}
+
+#[test]
+fn long_distances_fit_the_output_limit() {
+    let folder = Folder::new().with("in", format!("[[0{}]]\n", ",1".repeat(1_500_000)));
+    let report = folder.run("gridmill bench leetcode-542 in -j 1 --runs 1 --json").json(0);
+    assert_eq!(column(&report, 0, "verdict"), json!(vec!["passed"; 3]));
 }
 
 #[test]

@@ -29,7 +29,7 @@ use crate::grid::{RegionFilter, Wrap};
 use crate::io::is_standard;
 use crate::io::output::{Output, is_same_file};
 use crate::problem::Selection;
-use crate::problem::{AfterTerminator, Cell, Column, Coordinates, ProblemArg, Question, Rules};
+use crate::problem::{AfterTerminator, Cell, Column, Coordinates, ProblemArg, Rules};
 use crate::process::{ResourceLimits, RunError, Trust, catch_interrupts, interruption};
 
 /// The size of a generated input. Other programs may be a thousand times slower than we are.
@@ -365,8 +365,10 @@ fn as_options(rules: &Rules) -> Vec<String> {
         dialect.skip_lines.map(|lines| format!("--skip-lines={lines}")),
         dialect.skip_columns.map(|columns| format!("--skip-columns={columns}")),
         (dialect.after_terminator == AfterTerminator::Read).then(|| "--past-end".into()),
-        matches!(rules.question, Question::Path(search) if search.walls_block_the_start)
-            .then(|| "--blocked-ends=no-route".into()),
+        rules.question.search().and_then(|search| match search.walls_block_the_start {
+            true => Some("--blocked-ends=no-route".into()),
+            false => (!search.is_for_the_farthest).then(|| "--blocked-ends=walk-out".into()),
+        }),
         rules.output.columns().has(Column::Sizes).then(|| "--sizes".into()),
         rules.output.columns().has(Column::Route).then(|| "--route".into()),
     ];
