@@ -237,6 +237,8 @@ impl SolveArgs {
             match (run, image) {
                 ([entry], Some(image)) => {
                     let input = input(&entry.path, !self.reading.no_mmap);
+                    let name = entry.path.to_string_lossy();
+                    let job = self.job_for(&job, entry, &name);
                     session.totals =
                         image.solve(&job, input, &mut |results| session.deliver(results))?;
                 }
@@ -263,6 +265,17 @@ impl SolveArgs {
         self.files.len() > 1 || entry.folder.is_some()
     }
 
+    /// The job for one input, whose answers give its `name` where they must.
+    fn job_for<'a>(&self, job: &Job<'a>, entry: &Entry, name: &'a str) -> Job<'a> {
+        let mut job = job.clone();
+        if let Some(AnswerFormat::Json(Json { file, .. }) | AnswerFormat::Table(Table { file })) =
+            &mut job.text
+        {
+            *file = self.names(entry).then_some(name);
+        }
+        job
+    }
+
     fn is_small(&self, entry: &Entry) -> bool {
         entry.size.is_some_and(|size| size <= small_files::MOST_BYTES)
             && unpacked_name(&entry.path) == entry.path
@@ -277,12 +290,8 @@ impl SolveArgs {
         deliver: &mut dyn FnMut(&mut Results) -> io::Result<()>,
     ) -> Result<Totals, Failure> {
         let input = input(&entry.path, !self.reading.no_mmap && !self.is_small(entry));
-        let (mut job, name) = (job.clone(), entry.path.to_string_lossy());
-        if let Some(AnswerFormat::Json(Json { file, .. }) | AnswerFormat::Table(Table { file })) =
-            &mut job.text
-        {
-            *file = self.names(entry).then_some(&name);
-        }
+        let name = entry.path.to_string_lossy();
+        let job = self.job_for(job, entry, &name);
         let Some(path) = &entry.output else {
             return Ok(job.run(input, &mut |results| {
                 deliver(results).map(ControlFlow::Continue).map_err(Error::Write)

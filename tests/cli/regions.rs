@@ -222,3 +222,11 @@ fn an_option_that_would_mean_nothing_is_refused() {
     folder.fails("gridmill path --farthest --blocked-ends walk-out", "cannot walk out");
     folder.fails("gridmill solve kattis-islands3 --target L", "no start or target");
 }
+
+#[test]
+fn answers_beside_labels_name_the_input_of_a_folder() {
+    let folder = Folder::new().with("t/a.in", "1 1\n@\n");
+    let table = folder.output("gridmill count t --regions --labels l.npy");
+    assert_eq!(table, format!("file,{HEADER}\nt/a.in,1,1,1,0,0,1,1,0.000,0.000,4,false\n"));
+    assert_eq!(folder.run("gridmill count t --json --labels l.npy").json(0)["file"], "t/a.in");
+}
