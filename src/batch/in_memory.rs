@@ -9,6 +9,7 @@ use crate::error;
 use crate::grid::{Grid, Map, Record};
 use crate::message::Message;
 use crate::ordered;
+use crate::problem::Problem;
 use crate::simd::Level;
 use crate::solve::{Answers, Solver};
 
@@ -44,7 +45,8 @@ impl Batch {
         self.solve_all(grids, |grid| grid, |_, _| {}, each)
     }
 
-    /// Like [`Self::solve_grids`], for maps with their own start and targets.
+    /// Like [`Self::solve_grids`], for maps with their own start and targets. Those from
+    /// [`Self::maps`] also keep their values, and their many starts.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -68,9 +70,14 @@ impl Batch {
         each: impl FnMut(Solution) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         let copy_marks = |map: &Map, copy: &mut Map| {
-            (copy.start, copy.targets) = (map.start, map.targets.clone())
+            (copy.start, copy.starts) = (map.start, map.starts.clone());
+            (copy.targets, copy.values) = (map.targets.clone(), map.values.clone());
         };
-        self.solve_all(maps, Map::walls, copy_marks, each)
+        let mut batch = self.clone();
+        batch.request.has_many_starts |= self.problem == Problem::Path
+            && self.request.ends.from.is_none()
+            && maps.iter().any(|map| map.starts.is_some());
+        batch.solve_all(maps, Map::walls, copy_marks, each)
     }
 
     fn solve_all<Item: Sync>(
@@ -82,7 +89,7 @@ impl Batch {
     ) -> Result<(), Error> {
         let (rules, mut first) = (self.rules()?, 0);
         let alphabet = &rules.dialect.alphabet;
-        if alphabet.has_many_starts() || alphabet.fills_targets() {
+        if alphabet.has_many_starts() && alphabet.marks_start() || alphabet.fills_targets() {
             let why = "starts() and holding() name characters, which these grids do not have: \
                        use a MarkedStack";
             return Err(Error::Options(why.into()));
@@ -108,6 +115,7 @@ impl Batch {
                 map.grid.restart(cols);
                 map.grid.append(grid.words());
                 copy_marks(item, &mut map);
+                map.starts.take_if(|_| !alphabet.has_many_starts());
                 rules.question.ends().place(&mut map, rows, cols)?;
                 solver.submit(&map, &mut answers);
                 records.push(Record { rows, cols, ..Record::default() });

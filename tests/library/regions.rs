@@ -152,3 +152,24 @@ fn marks_and_settings_that_do_not_fit_are_refused() {
         assert!(matches!(&outcome, Err(Error::Options(why)) if why.contains(words)), "{outcome:?}");
     }
 }
+
+#[test]
+fn maps_that_were_read_are_solved_with_their_values_and_starts() {
+    let solve = |reader: Batch, text: &str, solver: Batch| {
+        let maps = reader.maps(Input::reader(text.as_bytes())).unwrap();
+        let (maps, mut values) = (maps.map(Result::unwrap).collect::<Vec<_>>(), Vec::new());
+        let keep = |solution: gridmill::Solution| {
+            values.push(solution.answer.value);
+            std::ops::ControlFlow::Continue(())
+        };
+        solver.solve_maps(&maps, keep).map(|()| values).unwrap()
+    };
+    let (by_value, text) = (|| count().empty(".").by_value(true), "1 4\nab.b\n");
+    assert_eq!(solve(by_value(), text, by_value()), [Some(3)]);
+    assert_eq!(solve(by_value(), text, count()), [Some(2)]);
+
+    let (path, text) = (|| Batch::new(Problem::Path), "1 6\n.S..ST\n1 2\n.T\n");
+    let reader = || path().wall("#").starts("S").target("T");
+    assert_eq!(solve(reader(), text, path()), [Some(1), None]);
+    assert_eq!(solve(reader(), text, path().from(0, 0)), [Some(5), Some(1)]);
+}
