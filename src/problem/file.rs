@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::cell_limits::CellLimits;
+use super::common_keys::run;
 use super::dialect::{AfterTerminator, Format, Grids, InputLayout};
 use super::keys::Keys;
 use super::limits::{Limits, common};
@@ -11,7 +12,7 @@ use super::question::Problem;
 use super::question_keys;
 use super::rules::{Request, Rules};
 use super::run::Run;
-use super::sections::{cells, complete, input, limits, output, run};
+use super::sections::{cells, complete, input, limits, output};
 use super::test_data::TestData;
 use super::value::Cell;
 use crate::error::Error;

@@ -72,23 +72,14 @@ impl HeaderTemplate {
             "" => return Ok((Header::None, None)),
             _ => {}
         }
-        let template = Template::parse(text, &FIELDS[..if has_ends { FIELDS.len() } else { 3 }])?;
+        let template =
+            Template::parse_readable(text, &FIELDS[..if has_ends { FIELDS.len() } else { 3 }])?;
         let uses = |fields: [Field; 2]| fields.map(|field| template.uses(field));
         let is_a_pair = |fields| matches!(uses(fields), [0, 0] | [1, 1]);
-        let is_a_digit = |character: char| character.is_ascii_digit();
-        let runs_together = template.pieces.windows(2).any(|pair| match pair {
-            [Piece::Text(text), _] => text.ends_with(is_a_digit),
-            [_, Piece::Text(text)] => text.starts_with(is_a_digit),
-            _ => true,
-        });
         if !matches!((uses([Rows, Cols]), template.uses(Side)), ([1, 1], 0) | ([0, 0], 1)) {
             return Err("a header has {rows} and {cols}, or {side}, once each; \"\" is none".into());
         } else if !is_a_pair([StartRow, StartCol]) || !is_a_pair([TargetRow, TargetCol]) {
             return Err("the start or the target needs its row and its column, once each".into());
-        } else if runs_together {
-            return Err("a field must not touch another field or a digit".into());
-        } else if text.split('\n').any(|line| line.trim() != line) || text.starts_with('\n') {
-            return Err("no line may begin or end with a blank, and the first is not empty".into());
         }
         let items = template.pieces.iter().flat_map(|piece| match piece {
             Piece::Text(text) => text.split_whitespace().map(|w| Piece::Text(w.into())).collect(),

@@ -1,12 +1,14 @@
 //! The keys of a TOML file, each with its line.
 
+use std::ops::RangeInclusive;
+
 use toml::de::{DeTable, DeValue};
 
 use super::catalogue::nearest;
 use super::class::Naming;
 use crate::error::{Error, printable};
 
-struct Setting<'a> {
+struct Entry<'a> {
     /// With its table: `cells.wall`.
     key: String,
     line: usize,
@@ -16,7 +18,7 @@ struct Setting<'a> {
 pub(super) struct Keys<'a> {
     file: &'a str,
     /// In the file's order.
-    entries: Vec<Setting<'a>>,
+    entries: Vec<Entry<'a>>,
 }
 
 impl<'a> Keys<'a> {
@@ -45,9 +47,9 @@ impl<'a> Keys<'a> {
                     }
                     // In quotes, "cells.wall" is one name, and could stand beside the real key.
                     value if name.get_ref().contains('.') => {
-                        keys.entries.push(Setting { key: format!("\"{key}\""), line, value });
+                        keys.entries.push(Entry { key: format!("\"{key}\""), line, value });
                     }
-                    value => keys.entries.push(Setting { key, line, value }),
+                    value => keys.entries.push(Entry { key, line, value }),
                 }
             }
         }
@@ -60,7 +62,7 @@ impl<'a> Keys<'a> {
         let is_known = |key: &str| {
             known.iter().any(|it| *it == key || it.strip_suffix(".*") == Some(table_of(key)))
         };
-        let Some(Setting { key, .. }) = self.entries.iter().find(|it| !is_known(&it.key)) else {
+        let Some(Entry { key, .. }) = self.entries.iter().find(|it| !is_known(&it.key)) else {
             return Ok(());
         };
         let mut allowed: Vec<String> = (known.iter())
@@ -80,7 +82,7 @@ impl<'a> Keys<'a> {
         Err(self.error(key, format!("no such key{guess}; allowed: {}", allowed.join(", "))))
     }
 
-    fn entry(&self, key: &str) -> Option<&Setting<'a>> {
+    fn entry(&self, key: &str) -> Option<&Entry<'a>> {
         self.entries.iter().find(|entry| entry.key == key)
     }
 
@@ -114,7 +116,7 @@ impl<'a> Keys<'a> {
         expected: &str,
         read: impl FnOnce(&'k DeValue<'a>) -> Option<T>,
     ) -> Result<Option<T>, Error> {
-        let read = |entry: &'k Setting<'a>| {
+        let read = |entry: &'k Entry<'a>| {
             read(&entry.value).ok_or_else(|| self.error(key, format!("expected {expected}")))
         };
         self.entry(key).map(read).transpose()
@@ -153,6 +155,11 @@ impl<'a> Keys<'a> {
         self.get(key, "true or false", DeValue::as_bool)
     }
 
+    /// Whether a flag is there, and true.
+    pub fn is_true(&self, key: &str) -> Result<bool, Error> {
+        Ok(self.flag(key)? == Some(true))
+    }
+
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, Error> {
         let names: Vec<_> = choices.iter().map(|choice| format!("{:?}", choice.0)).collect();
         self.get(key, &format!("one of {}", names.join(", ")), |value| {
@@ -168,6 +175,19 @@ impl<'a> Keys<'a> {
         read: impl FnOnce(i64) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         self.get(key, expected, |value| read(integer(value)?))
+    }
+
+    pub fn number_from(&self, key: &str, least: u64) -> Result<Option<u64>, Error> {
+        let read = |number| u64::try_from(number).ok().filter(|&number| number >= least);
+        self.number(key, &format!("a number from {least}"), read)
+    }
+
+    /// `[least, most]`, neither of them below `from`.
+    pub fn range_from(&self, key: &str, from: i64) -> Result<Option<RangeInclusive<usize>>, Error> {
+        self.pair(key, &format!("[least, most], rising from at least {from}"), |least, most| {
+            let range = least.try_into().ok()?..=most.try_into().ok()?;
+            (from..=most).contains(&least).then_some(range)
+        })
     }
 
     /// A string, or a list of whole numbers as an option writes it.

@@ -85,11 +85,7 @@ impl Limits {
     pub fn with(&self, bounds: &Bounds) -> Result<Self, Error> {
         let refuse =
             |why: &str| Err(Error::Options(message![Setting::Rows, " and ", Setting::Cols, why]));
-        let (mut rows, mut cols) = (bounds.rows.clone(), bounds.cols.clone());
-        if self.is_square {
-            rows = rows.into_iter().chain(cols).reduce(common);
-            cols = rows.clone();
-        }
+        let [rows, cols] = squared([bounds.rows.clone(), bounds.cols.clone()], self.is_square);
         let (rows, cols) = (rows.unwrap_or(self.rows.clone()), cols.unwrap_or(self.cols.clone()));
         if rows.is_empty() {
             return refuse(" share no size, but the grids are square");
@@ -187,6 +183,15 @@ impl Limits {
             (0..rows).flat_map(|row| (0..cols).step_by(step(row)).map(move |col| (row, col)));
         border.find(|&(row, col)| !walls.get(row, col))
     }
+}
+
+/// The ranges that are given for rows and columns. For squares, each holds for both.
+pub(super) fn squared(
+    sides: [Option<RangeInclusive<usize>>; 2],
+    is_square: bool,
+) -> [Option<RangeInclusive<usize>>; 2] {
+    let both = sides.iter().flatten().cloned().reduce(common);
+    if is_square { [both.clone(), both] } else { sides }
 }
 
 pub(super) fn common(a: RangeInclusive<usize>, b: RangeInclusive<usize>) -> RangeInclusive<usize> {

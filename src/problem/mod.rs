@@ -9,6 +9,8 @@ mod cell_limits;
 mod class;
 mod columns;
 #[cfg(feature = "problem-files")]
+mod common_keys;
+#[cfg(feature = "problem-files")]
 pub(crate) mod described;
 mod dialect;
 mod ends;

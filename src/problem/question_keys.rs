@@ -24,17 +24,13 @@ pub(super) fn request(keys: &Keys, output: &OutputForm) -> Result<Request, Error
             return Err(keys.error(key, format!("not allowed together with {other}")));
         }
     }
-    let number = |key, least: u64| {
-        let expected = format!("a number from {least}");
-        keys.number(key, &expected, |it| u64::try_from(it).ok().filter(|&it| it >= least))
-    };
     let regions = SelectionRequest {
-        by_value: keys.flag("regions.by-value")? == Some(true),
+        by_value: keys.is_true("regions.by-value")?,
         is_holding: keys.has("regions.holding"),
-        min_area: number("regions.min-area", 0)?,
-        max_area: number("regions.max-area", 1)?,
-        enclosed: keys.flag("regions.enclosed")? == Some(true),
-        largest: number("regions.largest", 1)?,
+        min_area: keys.number_from("regions.min-area", 0)?,
+        max_area: keys.number_from("regions.max-area", 1)?,
+        enclosed: keys.is_true("regions.enclosed")?,
+        largest: keys.number_from("regions.largest", 1)?,
     };
     if regions.min_area.zip(regions.max_area).is_some_and(|(least, most)| least > most) {
         return Err(keys.error("regions.max-area", "below regions.min-area, so no region is kept"));

@@ -1,29 +1,25 @@
-//! The sections of a problem's file, each as the part of the rules that it gives.
+//! The sections of a problem's file that has a question, each as the part of the rules that it gives.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::alphabet::Alphabet;
 use super::class::{Naming, digit, numbers_in};
+use super::common_keys::{ONLY_IN_TEXT, base, grids, is_array, most_cells, separator, sides};
 use super::dialect::{Grids, InputLayout};
 use super::ends::{Coordinates, Ends};
 use super::header::Header;
 use super::header_template::HeaderTemplate;
 use super::keys::Keys;
-use super::limits::{Limits, common, is_too_large};
+use super::limits::{Limits, is_too_large};
 use super::output_form::OutputForm;
-use super::question::{Problem, SIDES};
+use super::question::Problem;
 use super::question_keys;
 use super::rules::Request;
 use super::run::{CellType, Run};
 use super::template::refuse_unfit;
-use super::units;
 use super::value::Cell;
 use crate::error::Error;
 use crate::message::{Argument, Setting};
-
-/// What the reader can take between cells.
-pub(super) const SEPARATORS: [&str; 7] = ["", " ", "\t", ",", ", ", ";", "; "];
 
 /// Gives the question's own characters to the kinds of cell that other ones would leave without.
 pub(super) fn complete(request: &mut Request, problem: Problem, input: &InputLayout) {
@@ -118,19 +114,12 @@ pub(super) fn input(
     problem: Problem,
     run: &Run,
 ) -> Result<(Option<Header>, InputLayout), Error> {
-    let is_array = keys.choice("input.format", &[("text", false), ("array", true)])? == Some(true);
+    let (is_array, base) = (is_array(keys)?, base(keys)?);
     if is_array {
-        let of_text = ["input.header", "input.base", "input.separator", "input.blank-line"];
-        keys.refuse(&of_text, "allowed only with input.format = \"text\"")?;
-    } else {
-        keys.refuse(
-            &["run.method", "run.cell-type"],
-            "allowed only with input.format = \"array\"",
-        )?;
+        keys.refuse(&["input.base"], ONLY_IN_TEXT)?;
     }
-    let base = keys.number("input.base", "0 or 1", |base| matches!(base, 0 | 1).then_some(base))?;
     let has_ends = problem.facts().has_ends;
-    let parse = |text: &str| HeaderTemplate::parse(text, base.unwrap_or(0) as u64, has_ends);
+    let parse = |text: &str| HeaderTemplate::parse(text, base as u64, has_ends);
     let (header, template) =
         keys.parsed("input.header", parse)?.unwrap_or((Header::RowsCols, None));
     let grids = grids(keys)?;
@@ -143,8 +132,8 @@ pub(super) fn input(
         is_array: Some(is_array),
         grids,
         template: template.map(Arc::new),
-        separator: keys.choice("input.separator", &SEPARATORS.map(|it| (it, it)))?.or(Some("")),
-        has_blank_line: keys.flag("input.blank-line")? == Some(true),
+        separator: separator(keys)?.or(Some("")),
+        has_blank_line: keys.is_true("input.blank-line")?,
         quotes_cells: run.cell_type == CellType::Char,
     };
     Ok(((!is_array).then_some(header), input))
@@ -156,28 +145,9 @@ pub(super) fn limits(
     header: Option<Header>,
     grids: Grids,
 ) -> Result<Limits, Error> {
-    let sides = |key| {
-        keys.pair(key, "[least, most], rising from at least 1", |least, most| {
-            let sides: RangeInclusive<usize> = least.try_into().ok()?..=most.try_into().ok()?;
-            (least > 0 && !sides.is_empty()).then_some(sides)
-        })
-    };
-    let most = |key| {
-        keys.number(key, "a number from 1", |most| u64::try_from(most).ok().filter(|&it| it > 0))
-    };
-    let (has_a_side, square) = (header == Some(Header::Side), keys.flag("limits.square")?);
-    if has_a_side && square == Some(false) {
-        return Err(keys.error("limits.square", "with {side} in the header, only true is allowed"));
-    }
-    let is_square = has_a_side || square == Some(true);
-    let (mut rows, mut cols) = (sides("limits.rows")?, sides("limits.cols")?);
-    if is_square {
-        rows = rows.into_iter().chain(cols).reduce(common);
-        cols = rows.clone();
-    }
-    let (rows, cols) = (rows.unwrap_or(SIDES), cols.unwrap_or(SIDES));
+    let (is_square, [rows, cols]) = sides(keys, header == Some(Header::Side))?;
     let last = if keys.has("limits.cols") { "limits.cols" } else { "limits.rows" };
-    let area = most("limits.cells")?.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX);
+    let area = most_cells(keys)?;
     if rows.is_empty() {
         return Err(keys.error(last, "the grids are square, but rows and cols share no size"));
     } else if rows.start().saturating_mul(*cols.start()) > area {
@@ -193,14 +163,14 @@ pub(super) fn limits(
         is_square,
         area,
         single: grids == Grids::One,
-        grids: most("limits.grids")?,
-        deposit: most("limits.deposit")?,
+        grids: keys.number_from("limits.grids", 1)?,
+        deposit: keys.number_from("limits.deposit", 1)?,
         cells: question_keys::cell_limits(keys)?,
         has_one_target: has_ends,
         has_open_ends,
         has_distinct_ends: has_open_ends,
-        has_border: keys.flag("limits.border")? == Some(true),
-        is_reachable: keys.flag("limits.reachable")? == Some(true),
+        has_border: keys.is_true("limits.border")?,
+        is_reachable: keys.is_true("limits.reachable")?,
         has_one_format: true,
         are_assumed: false,
     })
@@ -221,52 +191,7 @@ pub(super) fn output(keys: &Keys, problem: Problem) -> Result<OutputForm, Error>
         no_route: no_route.unwrap_or(plain.no_route),
         is_ascending: order == Some(true),
         sizes_separator: separator.unwrap_or(plain.sizes_separator),
-        has_blank_line: keys.flag("output.blank-line")? == Some(true),
-        ignores_case: keys.flag("output.ignore-case")? == Some(true),
+        has_blank_line: keys.is_true("output.blank-line")?,
+        ignores_case: keys.is_true("output.ignore-case")?,
     })
-}
-
-pub(super) fn run(keys: &Keys) -> Result<Run, Error> {
-    // The name goes into source code.
-    let method = keys.parsed("run.method", |name| {
-        let is_a_name = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        is_a_name.then(|| name.to_owned()).ok_or("expected a name of letters, digits and _")
-    })?;
-    // It is made in the run's own folder.
-    let file = |key| {
-        keys.parsed(key, |name| {
-            let is_plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
-                && name.len() <= 100
-                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
-            is_plain.then(|| name.to_owned()).ok_or("expected a plain name, such as maze.in")
-        })
-    };
-    let (input_file, output_file) = (file("run.input-file")?, file("run.output-file")?);
-    if method.is_some() {
-        keys.refuse(&["run.input-file", "run.output-file"], "a method uses no files")?;
-    } else if input_file.is_some() && input_file == output_file {
-        return Err(keys.error("run.output-file", "the input has this name"));
-    }
-    let types = [("int", CellType::Int), ("char", CellType::Char)];
-    Ok(Run {
-        time_limit: keys.amount("run.time-limit", units::time_limit)?,
-        memory_limit: keys.amount("run.memory-limit", units::memory_limit)?,
-        method,
-        input_file,
-        output_file,
-        needs_checker: keys.flag("output.unique")? == Some(false),
-        cell_type: keys.choice("run.cell-type", &types)?.unwrap_or_default(),
-    })
-}
-
-/// How an input says how many grids it has.
-pub(super) fn grids(keys: &Keys) -> Result<Grids, Error> {
-    let ways = [
-        ("one", Grids::One),
-        ("counted", Grids::Counted),
-        ("terminated", Grids::Terminated),
-        ("until-end", Grids::UntilEnd),
-    ];
-    Ok(keys.choice("input.grids", &ways)?.unwrap_or(Grids::UntilEnd))
 }

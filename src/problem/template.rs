@@ -47,6 +47,24 @@ impl<Field: Copy + PartialEq> Template<Field> {
         Ok(Self { pieces })
     }
 
+    /// For lines of an input, which must be read back as they were written.
+    pub fn parse_readable(text: &str, fields: &[(&str, Field)]) -> Result<Self, String> {
+        let template = Self::parse(text, fields)?;
+        let is_a_digit = |character: char| character.is_ascii_digit();
+        let runs_together = template.pieces.windows(2).any(|pair| match pair {
+            [Piece::Text(text), _] => text.ends_with(is_a_digit),
+            [_, Piece::Text(text)] => text.starts_with(is_a_digit),
+            _ => true,
+        });
+        if runs_together {
+            Err("a field must not touch another field or a digit".into())
+        } else if text.split('\n').any(|line| line.trim() != line) || text.starts_with('\n') {
+            Err("no line may begin or end with a blank, and the first is not empty".into())
+        } else {
+            Ok(template)
+        }
+    }
+
     /// How often the field occurs.
     pub fn uses(&self, field: Field) -> usize {
         self.pieces.iter().filter(|piece| **piece == Piece::Field(field)).count()

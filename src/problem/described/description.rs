@@ -8,7 +8,7 @@ use super::variable::{Domain, Variable};
 use crate::error::Error;
 use crate::message::{Setting, message};
 use crate::problem::dialect::Grids;
-use crate::problem::limits::{Bounds, common};
+use crate::problem::limits::{Bounds, squared};
 use crate::problem::run::Run;
 use crate::problem::template::Template;
 
@@ -55,11 +55,7 @@ impl Description {
             let why = " is for problems with a question: change the limits in the file instead";
             return Err(Error::Options(message![Setting::NoStrict, why]));
         }
-        let (mut rows, mut cols) = (bounds.rows.clone(), bounds.cols.clone());
-        if self.is_square {
-            rows = rows.into_iter().chain(cols).reduce(common);
-            cols = rows.clone();
-        }
+        let [rows, cols] = squared([bounds.rows.clone(), bounds.cols.clone()], self.is_square);
         (self.rows, self.cols) = (rows.unwrap_or(self.rows), cols.unwrap_or(self.cols));
         if bounds.single {
             self.most_grids = 1;

@@ -6,12 +6,10 @@ use super::description::Description;
 use super::templates::{Field, Templates};
 use super::variable::{Domain, Variable};
 use crate::error::{Error, is_invisible};
+use crate::problem::common_keys::{base, grids, is_array, most_cells, run, separator, sides};
 use crate::problem::dialect::Grids;
 use crate::problem::keys::Keys;
-use crate::problem::limits::common;
-use crate::problem::question::SIDES;
 use crate::problem::run::CellType;
-use crate::problem::sections::{SEPARATORS, grids, run};
 
 #[rustfmt::skip]
 const KEYS: &[&str] = &[
@@ -57,60 +55,44 @@ impl Description {
 
     fn of(keys: &Keys, name: &str) -> Result<Self, Error> {
         let run = run(keys)?;
-        let formats = [("text", false), ("array", true)];
-        let is_array = keys.choice("input.format", &formats)? == Some(true);
+        let is_array = is_array(keys)?;
         let (characters, common_values) = cells(keys)?;
         let declared = variables(keys, &characters, &common_values)?;
         let Templates { header, footer, list, variables, list_variables } =
             Templates::of(keys, &declared, is_array)?;
         let grids = grids(keys)?;
 
-        let (has_a_side, square) =
-            (header.has(Field::Side) || footer.has(Field::Side), keys.flag("limits.square")?);
-        if has_a_side && square == Some(false) {
-            return Err(keys.error("limits.square", "with {side}, only true is allowed"));
-        }
-        let is_square = has_a_side || square == Some(true);
-        let (mut rows, mut cols) =
-            (counts(keys, "limits.rows", 1)?, counts(keys, "limits.cols", 1)?);
-        if is_square {
-            rows = rows.into_iter().chain(cols).reduce(common);
-            cols = rows.clone();
-        }
-        let lines = match (counts(keys, "limits.lines", 0)?, keys.has("input.list")) {
+        let (is_square, [rows, cols]) =
+            sides(keys, header.has(Field::Side) || footer.has(Field::Side))?;
+        let lines = match (keys.range_from("limits.lines", 0)?, keys.has("input.list")) {
             (None, false) => 0..=0,
             (Some(lines), true) if *lines.end() <= MOST_LINES => lines,
             (Some(_), true) => return Err(keys.error("limits.lines", "too many; allowed: 2^24")),
             (Some(_), false) => return Err(keys.error("limits.lines", "there is no input.list")),
             (None, true) => return Err(keys.error("input.list", "a list needs limits.lines")),
         };
-        let most = |key| {
-            keys.number(key, "a number from 1", |it| usize::try_from(it).ok().filter(|&it| it > 0))
-        };
-        let most_grids = most("limits.grids")?.map_or(u64::MAX, |most| most as u64);
-        let separator = keys.choice("input.separator", &SEPARATORS.map(|it| (it, it)))?;
-        let base = keys.number("input.base", "0 or 1", |it| matches!(it, 0 | 1).then_some(it))?;
+        let most_grids = keys.number_from("limits.grids", 1)?.unwrap_or(u64::MAX);
         Ok(Self {
             title: keys.text("title")?.unwrap_or(name).into(),
             quotes_cells: run.cell_type == CellType::Char
                 || !characters.iter().all(char::is_ascii_digit),
-            separator: separator.unwrap_or(if characters.is_empty() { " " } else { "" }),
+            separator: separator(keys)?.unwrap_or(if characters.is_empty() { " " } else { "" }),
             characters,
             common: common_values,
             variables,
             list_variables,
-            rows: rows.unwrap_or(SIDES),
-            cols: cols.unwrap_or(SIDES),
+            rows,
+            cols,
             is_square,
-            most_cells: most("limits.cells")?.unwrap_or(usize::MAX),
+            most_cells: most_cells(keys)?,
             most_grids: if grids == Grids::One { 1 } else { most_grids },
             lines,
-            ignores_case: keys.flag("output.ignore-case")? == Some(true),
+            ignores_case: keys.is_true("output.ignore-case")?,
             run,
             is_array,
             grids,
-            has_blank_line: keys.flag("input.blank-line")? == Some(true),
-            base: base.unwrap_or(0),
+            has_blank_line: keys.is_true("input.blank-line")?,
+            base: base(keys)?,
             header,
             footer,
             list,
@@ -126,15 +108,11 @@ impl Description {
         let (has_numbers, (least, most)) =
             (self.characters.is_empty(), self.common.clone().into_inner());
         if self.is_array {
-            let of_text = ["input.header", "input.separator", "input.blank-line"];
-            keys.refuse(&of_text, "allowed only with input.format = \"text\"")?;
             let why = "a quote or a backslash cannot be a cell in an array";
             refuse_if(has_cell("\"\\"), "cells.characters", why)?;
             let why = "numbers are of the type \"int\"";
             refuse_if(has_numbers && self.quotes_cells, "run.cell-type", why)?;
         } else {
-            let why = "allowed only with input.format = \"array\"";
-            keys.refuse(&["run.method", "run.cell-type"], why)?;
             let why = "a character of input.separator cannot be a cell too";
             refuse_if(has_cell(self.separator), "input.separator", why)?;
             let why = "between separators, a blank cannot be a cell";
@@ -231,11 +209,4 @@ fn variables<'k>(
 
 fn numbers(keys: &Keys, key: &str) -> Result<Option<RangeInclusive<i64>>, Error> {
     keys.pair(key, "[least, most], rising", |least, most| (least <= most).then_some(least..=most))
-}
-
-fn counts(keys: &Keys, key: &str, from: i64) -> Result<Option<RangeInclusive<usize>>, Error> {
-    keys.pair(key, &format!("[least, most], rising from at least {from}"), |least, most| {
-        let counts = least.try_into().ok()?..=most.try_into().ok()?;
-        (from..=most).contains(&least).then_some(counts)
-    })
 }

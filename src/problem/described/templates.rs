@@ -48,7 +48,7 @@ impl Templates {
         let fields: Vec<_> = names.iter().map(|(name, field)| (name.as_str(), *field)).collect();
         let template = |key, fields: &[(&str, Field)], default| {
             let text = keys.text(key)?.unwrap_or(default);
-            parse(text, fields).map_err(|why| keys.error(key, why))
+            Template::parse_readable(text, fields).map_err(|why| keys.error(key, why))
         };
         let mut header =
             template("input.header", &fields, if is_array { "" } else { "{rows} {cols}" })?;
@@ -77,23 +77,6 @@ impl Templates {
             }
             _ => Ok(Self { header, footer, list, variables, list_variables }),
         }
-    }
-}
-
-fn parse(text: &str, fields: &[(&str, Field)]) -> Result<Template<Field>, String> {
-    let template = Template::parse(text, fields)?;
-    let is_a_digit = |character: char| character.is_ascii_digit();
-    let runs_together = template.pieces.windows(2).any(|pair| match pair {
-        [Piece::Text(text), _] => text.ends_with(is_a_digit),
-        [_, Piece::Text(text)] => text.starts_with(is_a_digit),
-        _ => true,
-    });
-    if runs_together {
-        Err("a field must not touch another field or a digit".into())
-    } else if text.split('\n').any(|line| line.trim() != line) || text.starts_with('\n') {
-        Err("no line may begin or end with a blank, and the first is not empty".into())
-    } else {
-        Ok(template)
     }
 }
 
