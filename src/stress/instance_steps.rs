@@ -4,23 +4,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use super::shrink::Simplifier;
-use super::steps::pieces;
+use super::spans::{Remainder, SMALL, corners, halves, pieces};
 use crate::grid::{Position, Values};
 use crate::problem::described::{Description, Domain, FieldValue, Instance, plainest};
-
-/// In a grid of at most so many cells, every combination is cheap enough to try.
-const SMALL: usize = 64;
 
 /// So many cells and values at most are lowered one by one.
 const MOST_SINGLES: usize = 4096;
 
-#[derive(Clone)]
-pub(super) enum Step {
-    Keep(Range<usize>),
-    Drop(Range<usize>),
-    /// Changes each of these grids alike.
-    Change(Range<usize>, Change),
-}
+type Step = super::steps::Step<Change>;
 
 #[derive(Clone)]
 pub(super) enum Change {
@@ -80,9 +71,7 @@ impl Simplifier for Description {
                 heights(self, grid).chain(of_values).max().unwrap_or(0) as usize
             }
         };
-        let halve = |&span: &usize| (span > 1).then(|| span.div_ceil(2));
-        let widest = grids.iter().map(widest).max().filter(|&span| span > 0);
-        std::iter::successors(widest, halve).collect()
+        halves(grids.iter().map(widest).max().unwrap_or(0))
     }
 
     fn steps(&self, kind: Kind, span: usize, grids: &[Instance]) -> Vec<Step> {
@@ -149,17 +138,7 @@ fn changes(form: &Description, kind: Kind, span: usize, grid: &Instance) -> Vec<
         Kind::Lines => pieces(form.lines_of(grid), span).map(Change::DropLines).collect(),
         Kind::Rows => pieces(rows, span).map(|rows| Change::Cut(rows, 0..0)).collect(),
         Kind::Cols => pieces(cols, span).map(|cols| Change::Cut(0..0, cols)).collect(),
-        Kind::Corners if is_small => {
-            everywhere.map(|(row, col)| Change::Cut(row..row + 1, col..col + 1)).collect()
-        }
-        Kind::Corners if span < rows.min(cols) => {
-            let ends = |length| [length - span..length, 0..span];
-            let cuts = |rows: Range<_>| ends(cols).map(|cols| Change::Cut(rows.clone(), cols));
-            let crosses = pieces(rows, span).filter(|_| rows == cols);
-            let crosses = crosses.map(|lines| Change::Cut(lines.clone(), lines));
-            ends(rows).into_iter().flat_map(cuts).chain(crosses).collect()
-        }
-        Kind::Corners => Vec::new(),
+        Kind::Corners => corners(grid.size, span, Change::Cut),
         Kind::Cells => {
             let pieces = pieces(heights(form, grid).count(), span);
             let ranks = form.characters.is_empty().then_some(Change::Rank);
@@ -246,19 +225,11 @@ fn cut(
     rows: &Range<usize>,
     cols: &Range<usize>,
 ) -> Option<Instance> {
-    let kept = |length, gone: &Range<usize>| -> Vec<usize> {
-        (0..length).filter(|line| !gone.contains(line)).collect()
-    };
-    let (rows, cols) = (kept(grid.size.0, rows), kept(grid.size.1, cols));
-    let size = Some((rows.len(), cols.len())).filter(|&size| form.allows_size(size))?;
-    let moved = |(row, col): Position| {
-        let new = |kept: &[usize], old| kept.partition_point(|&it| it < old).min(kept.len() - 1);
-        (new(&rows, row), new(&cols, col))
-    };
-    let mut cells =
-        Values::from_fn(size.0, size.1, |(row, col)| grid.cells[(rows[row], cols[col])]);
+    let left = Remainder::of(grid.size, rows, cols).filter(|it| form.allows_size(it.size()))?;
+    let size = left.size();
+    let mut cells = Values::from_fn(size.0, size.1, |at| grid.cells[left.origin(at)]);
     for (mark, at) in marks(form, grid) {
-        let (cells, (row, col)) = (cells.cells_mut(), moved(at));
+        let (cells, (row, col)) = (cells.cells_mut(), left.moved(at));
         if !cells.contains(&mark) {
             let mut after = (row * size.1 + col..cells.len()).chain((0..cells.len()).rev());
             let free = after.find(|&index| !form.once().contains(&cells[index]))?;
@@ -266,7 +237,7 @@ fn cut(
         }
     }
     let value = |&value| match value {
-        FieldValue::Place(at) => FieldValue::Place(moved(at)),
+        FieldValue::Place(at) => FieldValue::Place(left.moved(at)),
         number => number,
     };
     Some(Instance { size, cells, values: grid.values.iter().map(value).collect() })

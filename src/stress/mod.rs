@@ -20,6 +20,7 @@ mod oracle;
 mod schedule;
 mod shrink;
 mod space;
+mod spans;
 mod steps;
 mod submission;
 mod trial;

@@ -76,7 +76,7 @@ impl Simplifier for MapSimplifier<'_> {
     }
 
     fn spans(&self, kind: Kind, maps: &[Map]) -> Vec<usize> {
-        kind.spans(maps).collect()
+        kind.spans(maps)
     }
 
     fn steps(&self, kind: Kind, span: usize, maps: &[Map]) -> Vec<Step> {

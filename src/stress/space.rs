@@ -1,6 +1,5 @@
 //! The inputs of a problem: maps where it has a question, and instances where it has none.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::files;
@@ -87,11 +86,8 @@ impl InputSpace {
             Self::Maps(recipe, _) => return files::load(path, &recipe.rules),
             Self::Described(maker) => maker,
         };
-        let mut text = Vec::new();
         let unreadable = |source| Error::Read { file: path.to_string_lossy().into(), source };
-        std::fs::File::open(path)
-            .and_then(|mut it| it.read_to_end(&mut text))
-            .map_err(unreadable)?;
+        let text = std::fs::read(path).map_err(unreadable)?;
         let reading = maker.description.read(&text);
         let lack = reading.breaches.first().filter(|_| reading.instances.is_empty());
         if let Some(fault) = reading.fault.as_ref().or(lack) {

@@ -1,15 +1,13 @@
-//! The ways in which an input can become simpler. Nothing here runs a program or knows a rule.
+//! The ways in which an input of maps can become simpler. Nothing here runs a program or knows a rule.
 
 use std::ops::Range;
 
+use super::spans::{Remainder, SMALL, corners, halves, pieces};
 use crate::grid::{Grid, Map, Position, Values};
 
-/// In a grid of at most so many cells, every combination is cheap enough to try.
-const SMALL: usize = 64;
-
-/// One simplification of a list of maps.
+/// One simplification of a list of grids.
 #[derive(Clone, Debug)]
-pub(super) enum Step {
+pub(super) enum Step<Change = self::Change> {
     /// Keeps only these grids.
     Keep(Range<usize>),
     Drop(Range<usize>),
@@ -62,7 +60,7 @@ impl Kind {
     ];
 
     /// The spans to try, each about half the one before.
-    pub fn spans(self, maps: &[Map]) -> impl Iterator<Item = usize> + use<> {
+    pub fn spans(self, maps: &[Map]) -> Vec<usize> {
         let most = |size: fn(&Map) -> usize| maps.iter().map(size).max().unwrap_or(0);
         let widest = match self {
             Self::Grids => maps.len() / 2,
@@ -73,8 +71,7 @@ impl Kind {
             Self::Starts => most(many_starts),
             Self::Members => most(other_members),
         };
-        let halve = |&span: &usize| (span > 1).then(|| span.div_ceil(2));
-        std::iter::successors(Some(widest).filter(|&span| span > 0), halve)
+        halves(widest)
     }
 
     pub fn steps(self, span: usize, maps: &[Map]) -> Vec<Step> {
@@ -102,19 +99,7 @@ impl Kind {
             Self::Grids => Vec::new(),
             Self::Rows => pieces(rows, span).map(|rows| Change::Cut(rows, 0..0)).collect(),
             Self::Cols => pieces(cols, span).map(|cols| Change::Cut(0..0, cols)).collect(),
-            Self::Corners if is_small => {
-                everywhere.map(|(row, col)| Change::Cut(row..row + 1, col..col + 1)).collect()
-            }
-            Self::Corners if span < rows.min(cols) => {
-                let ends = |length| [length - span..length, 0..span];
-                let cuts = |rows: Range<_>| ends(cols).map(|cols| Change::Cut(rows.clone(), cols));
-                // Only these take the middle out of a grid that must stay square.
-                let crosses = pieces(rows, span)
-                    .filter(|_| rows == cols)
-                    .map(|lines| Change::Cut(lines.clone(), lines));
-                ends(rows).into_iter().flat_map(cuts).chain(crosses).collect()
-            }
-            Self::Corners => Vec::new(),
+            Self::Corners => corners((rows, cols), span, Change::Cut),
             Self::Cells => pieces(map.grid.set_cells().count(), span).map(Change::Clear).collect(),
             Self::Starts => pieces(many_starts(map), span).map(Change::DropStarts).collect(),
             Self::Members => pieces(other_members(map), span).map(Change::FirstMember).collect(),
@@ -140,14 +125,6 @@ fn many_starts(map: &Map) -> usize {
 /// The cells that are not their class's first member.
 fn other_members(map: &Map) -> usize {
     map.members.iter().flat_map(|members| members.cells()).filter(|&&member| member > 0).count()
-}
-
-/// `0..length` in pieces of `span`, the last first: a deletion leaves the earlier ones in place.
-pub(super) fn pieces(length: usize, span: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..length.div_ceil(span)).map(move |piece| {
-        let end = length - piece * span;
-        end.saturating_sub(span)..end
-    })
 }
 
 impl Step {
@@ -225,27 +202,18 @@ fn snake(steps: usize) -> Map {
 
 /// A mark in a deleted line moves to the nearest line that is left, unless it is one of several starts.
 fn cut(map: &Map, rows: &Range<usize>, cols: &Range<usize>) -> Option<Map> {
-    let kept = |length, gone: &Range<usize>| -> Vec<usize> {
-        (0..length).filter(|line| !gone.contains(line)).collect()
-    };
-    let (rows, cols) = (kept(map.grid.rows(), rows), kept(map.grid.cols(), cols));
-    let last = (rows.len().checked_sub(1)?, cols.len().checked_sub(1)?);
-    let moved = |(row, col): Position| {
-        let new = |kept: &[usize], old| kept.partition_point(|&line| line < old);
-        (new(&rows, row).min(last.0), new(&cols, col).min(last.1))
-    };
-    let cell = |row, col| map.grid.get(rows[row], cols[col]);
-    let mut result = Map::new(Grid::from_fn(rows.len(), cols.len(), cell));
-    result.members = map.members.as_ref().map(|members| {
-        let member = |(row, col): Position| members[(rows[row], cols[col])];
-        Box::new(Values::from_fn(rows.len(), cols.len(), member))
-    });
-    result.start = moved(map.start);
-    let stays =
-        |at: &Position| rows.binary_search(&at.0).is_ok() && cols.binary_search(&at.1).is_ok();
+    let left = Remainder::of((map.grid.rows(), map.grid.cols()), rows, cols)?;
+    let (rows, cols) = left.size();
+    let is_set = |(row, col): Position| map.grid.get(row, col);
+    let mut result =
+        Map::new(Grid::from_fn(rows, cols, |row, col| is_set(left.origin((row, col)))));
+    result.members = (map.members.as_ref())
+        .map(|members| Box::new(Values::from_fn(rows, cols, |at| members[left.origin(at)])));
+    result.start = left.moved(map.start);
     let is_alone = many_starts(map) == 1;
-    result.starts = map.moved_starts(cols.len(), |at| (is_alone || stays(&at)).then(|| moved(at)));
-    map.targets().map(moved).for_each(|(row, col)| result.add_target(row, col));
+    let moved = |at| Some(left.moved(at)).filter(|&new| is_alone || left.origin(new) == at);
+    result.starts = map.moved_starts(cols, moved);
+    map.targets().map(|at| left.moved(at)).for_each(|(row, col)| result.add_target(row, col));
     Some(result)
 }
 
