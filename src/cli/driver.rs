@@ -9,7 +9,7 @@ use clap::Args;
 use super::failure::{Failure, shown};
 use super::options::RuleArgs;
 use super::shape::space;
-use super::stress::source;
+use super::source;
 use crate::generate::Shape;
 use crate::problem::ProblemArg;
 use crate::process::SourceFile;

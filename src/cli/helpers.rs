@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::failure::{Failure, shown};
-use super::stress::lines::{input_lines, message_lines, stderr_lines};
-use super::stress::source;
+use super::lines::{input_lines, message_lines, stderr_lines};
+use super::source;
 use crate::problem::AnswerField;
 use crate::process::{
-    Build, BuildError, Ending, HelperFault, ResourceLimits, RunError, SourceFile, Trust,
-    catch_interrupts, is_likely_denied, tells_of_denial,
+    Build, BuildError, HelperFault, ResourceLimits, RunError, SourceFile, Trust, catch_interrupts,
+    tells_of_denial,
 };
 use crate::stress::{Helper, InputSpace, Oracle, Unanswered, larger};
 
@@ -121,6 +121,16 @@ fn built(role: &str, source: SourceFile, trust: Trust) -> Result<Build, Failure>
     })
 }
 
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        Self::Message(match error {
+            RunError::Helper(ref fault) => format!("{error}{}", details(fault)),
+            RunError::Confined { .. } => format!("{error}\n  hint: {}", source::TRUST_HINT),
+            _ => error.to_string(),
+        })
+    }
+}
+
 impl From<Unanswered> for Failure {
     fn from(why: Unanswered) -> Self {
         match why {
@@ -131,10 +141,8 @@ impl From<Unanswered> for Failure {
 }
 
 /// What goes below the first line of the message on a helper's failure.
-pub(super) fn details(HelperFault { source, outcome, input, .. }: &HelperFault) -> String {
-    let is_denied = matches!(outcome.ending, Ending::Status(_) | Ending::Signal(_))
-        && is_likely_denied(source, outcome);
-    let hint = is_denied.then(|| format!("hint: {}\n", source::TRUST_HINT));
+fn details(HelperFault { outcome, input, is_likely_denied, .. }: &HelperFault) -> String {
+    let hint = is_likely_denied.then(|| format!("hint: {}\n", source::TRUST_HINT));
     let parts = [input_lines(input), stderr_lines(&outcome.stderr), hint].into_iter().flatten();
     parts.collect::<String>().lines().map(|line| format!("\n  {line}")).collect()
 }

@@ -1,4 +1,4 @@
-//! The command: arguments, messages, progress and exit status. One file a command; no algorithm.
+//! The command: arguments, messages, progress and exit status. It holds no algorithm.
 //! Public only so that `main.rs` can call it: this is no part of the library's interface.
 
 mod bench;
@@ -13,6 +13,7 @@ mod images;
 mod input;
 mod kattis;
 mod limits;
+mod lines;
 mod manual;
 mod options;
 mod plan;
@@ -20,6 +21,7 @@ mod problems;
 mod shape;
 mod show;
 mod solve;
+mod source;
 mod spelling;
 mod stress;
 mod validate;

@@ -15,11 +15,11 @@ use crate::stress::InputSpace;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Shape")]
 pub(super) struct BoundArgs {
-    /// Rows of a grid: a number, or a range with both ends included [default: 1..100]
+    /// Rows of a grid: a number, or a range with both ends included [default: the problem's, or 1..100]
     #[arg(long, value_name = "N|A..B", value_parser = sides)]
     pub rows: Option<RangeInclusive<usize>>,
 
-    /// Columns of a grid, likewise [default: 1..100]
+    /// Columns of a grid, likewise
     #[arg(long, value_name = "N|A..B", value_parser = sides)]
     pub cols: Option<RangeInclusive<usize>>,
 
@@ -27,7 +27,7 @@ pub(super) struct BoundArgs {
     #[arg(long)]
     pub single: bool,
 
-    /// Allow deposits of any size, and maps with any number of targets or a wall at the start
+    /// Lift the limits on what an input holds, as on a deposit's size, a map's targets or a wall at its start
     #[arg(long)]
     pub no_strict: bool,
 }

@@ -69,7 +69,7 @@ pub(crate) enum Trust {
 pub(crate) struct Build {
     pub source: SourceFile,
     folder: PrivateFolder,
-    trust: Trust,
+    pub trust: Trust,
     compiler: FoundTool,
     interpreter: Option<FoundTool>,
     /// The flag under which it compiled.

@@ -2,11 +2,10 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::outcome::Outcome;
 use super::shell::quoted;
-use super::source::SourceFile;
 
 /// It displays as text that is safe to print.
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +15,7 @@ pub(crate) enum RunError {
     /// The system refused to start a tool in its confinement.
     #[error("cannot start {} confined: {source}", quoted(.program))]
     Confined { program: OsString, source: io::Error },
-    #[error("the {} {} failed: {}", .0.role, quoted(&.0.source.path), .0.outcome.ending)]
+    #[error("the {} {} failed: {}", .0.role, quoted(&.0.path), .0.outcome.ending)]
     Helper(Box<HelperFault>),
     #[error("{0}")]
     Other(String),
@@ -29,9 +28,11 @@ pub(crate) enum RunError {
 #[derive(Debug)]
 pub(crate) struct HelperFault {
     pub role: &'static str,
-    pub source: SourceFile,
+    pub path: PathBuf,
     pub outcome: Outcome,
     pub input: Vec<u8>,
+    /// Whether its confinement is the likely cause.
+    pub is_likely_denied: bool,
 }
 
 fn advice(program: &OsStr, error: &io::Error) -> String {

@@ -9,7 +9,7 @@ use super::grid_list::Extent;
 use crate::error::printable;
 use crate::process::{
     Build, Ending, HelperFault, Language, Outcome, Program, ResourceLimits, RunError, SourceFile,
-    quoted,
+    Trust, is_likely_denied, quoted,
 };
 
 /// The names under which a checker finds its files, in testlib's order.
@@ -112,8 +112,7 @@ impl Helper {
             }
             // An assertion with a message is a panic like any other, so only its line tells.
             (Ending::Status(_), Some(cause)) if source.language == Language::Rust => {
-                let line =
-                    cause.line.and_then(|line| source.text.lines().nth(line.checked_sub(1)?));
+                let line = cause.line.and_then(|line| source.line(line));
                 let slips = ["panic: index out of bounds", "panic: called `", "panic: attempt to "];
                 line.is_some_and(|line| line.contains("assert"))
                     && !slips.iter().any(|slip| cause.text.starts_with(slip))
@@ -130,9 +129,15 @@ impl Helper {
     }
 
     fn fault(&self, outcome: Outcome, input: &[u8]) -> Unanswered {
-        let (role, source) = (self.role, self.build.source.clone());
-        RunError::Helper(Box::new(HelperFault { role, source, outcome, input: input.into() }))
-            .into()
+        let Build { source, trust, .. } = &self.build;
+        let fault = HelperFault {
+            role: self.role,
+            path: source.path.clone(),
+            is_likely_denied: *trust == Trust::Confined && is_likely_denied(source, &outcome),
+            outcome,
+            input: input.into(),
+        };
+        RunError::Helper(Box::new(fault)).into()
     }
 }
 

@@ -266,3 +266,11 @@ fn keys_that_cannot_be_kept_are_refused() {
         folder.fails("gridmill gen p.toml", words);
     }
 }
+
+#[test]
+fn a_trusted_helper_s_failure_is_not_blamed_on_confinement() {
+    let denied = echo("fputs(\"Permission denied\", stderr); return 3", "");
+    let folder = folder().with("denied.c", denied).with("a.in", "1 1\n.\n");
+    let ran = folder.run("gridmill check p.toml a.in a.in --reference denied.c --trust");
+    assert!(ran.stderr.contains("exit status 3") && !ran.stderr.contains("--trust"), "{ran:?}");
+}

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 
-use crate::cli::helpers::{CHECKER_HELP, REFERENCE_HELP, VALIDATOR_HELP};
+use crate::cli::helpers::{CHECKER_HELP, REFERENCE_HELP, TRUST_HELP, VALIDATOR_HELP};
 use crate::cli::limits::{duration, memory_limit, stack_limit, time_limit};
 use crate::cli::options::{RuleArgs, SkipArgs, WorkArgs};
 use crate::cli::problems::PROBLEM_HELP;
@@ -85,8 +85,7 @@ pub(in crate::cli) struct StressArgs {
     #[arg(long, conflicts_with = "command")]
     pub(super) sanitize: bool,
 
-    /// Let the sources and their compilers read, write and connect to whatever you can
-    #[arg(long)]
+    #[arg(long, help = TRUST_HELP)]
     pub(super) trust: bool,
 
     /// Stop shrinking after this long; 0 skips it

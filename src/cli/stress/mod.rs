@@ -2,13 +2,11 @@
 
 mod args;
 mod json;
-pub(super) mod lines;
 mod new_file;
 mod replay;
 mod report;
 mod save;
 mod session;
-pub(super) mod source;
 mod table;
 mod text;
 
@@ -24,19 +22,9 @@ use session::{Conclusion, Session};
 
 use crate::cli::console::{Console, Progress};
 use crate::cli::failure::{FOUND_WRONG, Failure, TROUBLE, conclude, shown};
-use crate::cli::helpers;
+pub(super) use crate::cli::{lines, source};
 use crate::draw::Look;
 use crate::process::{Language, RunError, SourceFile, catch_interrupts, interruption};
-
-impl From<RunError> for Failure {
-    fn from(error: RunError) -> Self {
-        Self::Message(match error {
-            RunError::Helper(ref fault) => format!("{error}{}", helpers::details(fault)),
-            RunError::Confined { .. } => format!("{error}\n  hint: {}", source::TRUST_HINT),
-            _ => error.to_string(),
-        })
-    }
-}
 
 impl StressArgs {
     pub fn run(self) -> Result<ExitCode, Failure> {

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::replay;
 use super::session::{Conclusion, Session};
-use super::source::{self, TRUST_HINT};
 use crate::check::Difference;
 use crate::cli::failure::{Failure, shown};
 use crate::cli::helpers::refused_sizes;
 use crate::cli::limits::mebibytes;
+use crate::cli::source::{self, TRUST_HINT};
 use crate::draw::{Look, picture_of};
 use crate::error::{counted, printable};
 use crate::process::{

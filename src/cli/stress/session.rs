@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::args::StressArgs;
-use super::lines::message_lines;
 use super::new_file::write_new;
-use super::source;
 use crate::cli::console::{Console, Progress};
 use crate::cli::failure::{Failure, shown};
 use crate::cli::helpers::Helpers;
 use crate::cli::input;
+use crate::cli::lines::message_lines;
 use crate::cli::options::{RuleArgs, SkipArgs};
 use crate::cli::shape::space;
+use crate::cli::source;
 use crate::error::counted;
 use crate::pipeline::Results;
 use crate::process::{

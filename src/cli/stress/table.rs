@@ -2,12 +2,12 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::lines::message_lines;
 use super::report::StressReport;
 use super::session::Conclusion;
-use super::source::TRUST_HINT;
 use super::text::circumstances;
 use crate::cli::failure::shown;
+use crate::cli::lines::message_lines;
+use crate::cli::source::TRUST_HINT;
 use crate::error::counted;
 use crate::stress::Case;
 

@@ -1,11 +1,13 @@
 //! The report on one solution, for people.
 
-use super::lines::{LINE_WIDTH, input_lines, message_lines, shortened, shown_line, stderr_lines};
 use super::report::StressReport;
 use super::session::Conclusion;
 use crate::check::{Difference, right_output};
 use crate::cli::failure::shown;
 use crate::cli::limits::mebibytes;
+use crate::cli::lines::{
+    LINE_WIDTH, input_lines, message_lines, shortened, shown_line, stderr_lines,
+};
 use crate::draw::Look;
 use crate::error::{counted, printable};
 use crate::problem::Rules;

@@ -7,13 +7,13 @@ const MESSAGE_LINES: usize = 10;
 pub(super) const LINE_WIDTH: usize = 200;
 
 /// A compiler's first lines, safe to print.
-pub(in crate::cli) fn message_lines(message: &[u8]) -> Vec<String> {
+pub(super) fn message_lines(message: &[u8]) -> Vec<String> {
     let lines = message.trim_ascii_end().split(|&byte| byte == b'\n');
     lines.take(MESSAGE_LINES).map(shown_line).collect()
 }
 
 /// An input below its heading, if it is short.
-pub(in crate::cli) fn input_lines(input: &[u8]) -> Option<String> {
+pub(super) fn input_lines(input: &[u8]) -> Option<String> {
     let text = String::from_utf8_lossy(input);
     let is_short =
         text.lines().count() <= INPUT_LINES && text.lines().all(|line| line.len() <= LINE_WIDTH);
@@ -23,7 +23,7 @@ pub(in crate::cli) fn input_lines(input: &[u8]) -> Option<String> {
 }
 
 /// The end of a program's standard error below its heading, if there is any.
-pub(in crate::cli) fn stderr_lines(stderr: &[u8]) -> Option<String> {
+pub(super) fn stderr_lines(stderr: &[u8]) -> Option<String> {
     let text = stderr.trim_ascii_end();
     let lines: Vec<String> = text.split(|&byte| byte == b'\n').map(shown_line).collect();
     let last = lines[lines.len().saturating_sub(MESSAGE_LINES)..].join("\n  ");

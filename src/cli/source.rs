@@ -1,23 +1,19 @@
-//! A source file as `stress` and `bench` take it.
+//! A user's source file, as the commands take it.
 
 use std::path::Path;
 
-use crate::cli::console::Console;
-use crate::cli::failure::{Failure, shown};
+use super::console::Console;
+use super::failure::{Failure, shown};
 use crate::problem::{Rules, Run};
 use crate::process::{Language, SourceFile, StreamFiles, Trust, can_confine};
 use crate::stress::{InputSpace, Method, suits_a_driver};
 
 /// For a failure that confinement has likely caused.
-pub(in crate::cli) const TRUST_HINT: &str = "a source and its compiler are confined, and may have \
+pub(super) const TRUST_HINT: &str = "a source and its compiler are confined, and may have \
     been denied something here; if you trust the source, --trust lifts that";
 
 /// How so many `sources` are run, with `--trust` or without.
-pub(in crate::cli) fn trust(
-    is_given: bool,
-    sources: usize,
-    console: &Console,
-) -> Result<Trust, Failure> {
+pub(super) fn trust(is_given: bool, sources: usize, console: &Console) -> Result<Trust, Failure> {
     const UNABLE: &str =
         "this system cannot confine a source (that takes Linux 5.13, with Landlock)";
     match sources {
@@ -35,7 +31,7 @@ pub(in crate::cli) fn trust(
 }
 
 /// Reads a source, and makes sure that its tools are there.
-pub(in crate::cli) fn read_program(path: &Path) -> Result<SourceFile, Failure> {
+pub(super) fn read_program(path: &Path) -> Result<SourceFile, Failure> {
     let Some(language) = Language::of(path) else {
         return Err(refuse(path, &format!("expected a source in {}", Language::list())));
     };
@@ -45,11 +41,7 @@ pub(in crate::cli) fn read_program(path: &Path) -> Result<SourceFile, Failure> {
 }
 
 /// Reads a solution, and gives a class its driver, for grids of up to so many `cells`.
-pub(in crate::cli) fn read(
-    path: &Path,
-    rules: &Rules,
-    cells: usize,
-) -> Result<SourceFile, Failure> {
+pub(super) fn read(path: &Path, rules: &Rules, cells: usize) -> Result<SourceFile, Failure> {
     let source = read_solution(path, &rules.run, Method::of(&rules.run, cells))?;
     if source.driver.is_some() {
         suits_a_driver(rules).map_err(|why| refuse(path, why))?;
@@ -58,7 +50,7 @@ pub(in crate::cli) fn read(
 }
 
 /// As [`read`], for any problem.
-pub(in crate::cli) fn read_for(path: &Path, space: &InputSpace) -> Result<SourceFile, Failure> {
+pub(super) fn read_for(path: &Path, space: &InputSpace) -> Result<SourceFile, Failure> {
     match space.recipe() {
         Some(recipe) => read(path, &recipe.rules, space.most_cells()),
         None => read_solution(path, space.run(), method(space)),
@@ -72,13 +64,13 @@ fn read_solution(path: &Path, run: &Run, method: Option<Method>) -> Result<Sourc
     Ok(source)
 }
 
-pub(in crate::cli) fn method(space: &InputSpace) -> Option<Method> {
+pub(super) fn method(space: &InputSpace) -> Option<Method> {
     let mut method = Method::of(space.run(), space.most_cells())?;
     method.may_work_in_place = space.recipe().is_none();
     Some(method)
 }
 
-pub(in crate::cli) fn stream_files(run: &Run) -> StreamFiles {
+pub(super) fn stream_files(run: &Run) -> StreamFiles {
     let (input, output) = (run.input_file.clone(), run.output_file.clone());
     StreamFiles { input, output, are_optional: false }
 }
