@@ -126,17 +126,18 @@ fn cut<S: Simd>(simd: S, mut waiting: Vec<Uncut>) {
 fn flood<S: Simd, const N: usize>(simd: S, lanes: &mut [Lane; N]) {
     let mut kept = lanes.each_ref().map(|lane| lane.kept);
     let mut queued = lanes.each_ref().map(|lane| lane.queued);
-    while !(0..N).any(|at| has_ended(kept[at], queued[at])) {
-        let cells: [u16; N] = std::array::from_fn(|at| lanes[at].queue[kept[at] % QUEUE]);
-        let mut arounds = [0; N];
+    'steps: loop {
         for at in 0..N {
-            arounds[at] = lanes[at].take_around(cells[at]);
-        }
-        for at in 0..N {
-            let next = u16x8::load_array_ref(simd, &STEPS_TO[arounds[at]]) + cells[at];
-            next.store_slice(&mut lanes[at].queue[queued[at] % QUEUE..][..8]);
+            let lane = &mut lanes[at];
+            let cell = lane.queue[kept[at] % QUEUE];
+            let around = lane.take_around(cell);
+            let next = u16x8::load_array_ref(simd, &STEPS_TO[around]) + cell;
+            next.store_slice(&mut lane.queue[queued[at] % QUEUE..][..8]);
             kept[at] += 1;
-            queued[at] += arounds[at].count_ones() as usize;
+            queued[at] += around.count_ones() as usize;
+            if has_ended(kept[at], queued[at]) {
+                break 'steps;
+            }
         }
     }
     for at in 0..N {
