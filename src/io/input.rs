@@ -102,7 +102,6 @@ impl<'r> Input<'r> {
             }
             // On Windows, looking for frames has moved it.
             file.rewind()?;
-            sys::file::expect_sequential_reads(&file);
         }
         Stream::from_file(file, length).map(Opened::Stream)
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::chunk::{Bytes, CONTEXT_BEFORE, Chunk, Cutter, LONGEST_OVERRUN};
+use super::read_ahead::ReadAhead;
 use crate::sys::mapping::Mapping;
 
 /// Pages go back in aligned steps of this size: the kernel maps up to 2 MiB at a touch, and each
@@ -18,14 +19,14 @@ pub(crate) struct MappedCursor<'a> {
     /// What is still to be handed out.
     rest: Range<usize>,
     released: usize,
-    /// Whether a peek has missed the page cache. Each further one would put small pages in the way
-    /// of the large ones in which the mapping reads ahead.
-    is_cold: bool,
+    /// From when a peek has missed the page cache. Further peeks would put small pages in the way of
+    /// the large ones that it reads.
+    read_ahead: Option<ReadAhead>,
 }
 
 impl<'a> MappedCursor<'a> {
     pub fn new(mapped: &'a Mapping, rest: Range<usize>) -> Self {
-        Self { mapped, released: rest.start, rest, is_cold: false }
+        Self { mapped, released: rest.start, rest, read_ahead: None }
     }
 
     pub(super) fn read_on(&mut self) {
@@ -42,8 +43,12 @@ impl<'a> MappedCursor<'a> {
         let cut = |bytes: &[u8]| cut(earliest as u64, bytes);
         let peek = |length: usize| {
             let range = earliest..latest.min(earliest + length);
-            let copy = if self.is_cold { None } else { self.mapped.peek(range) };
-            self.is_cold = copy.is_none();
+            let copy = self.read_ahead.is_none().then(|| self.mapped.peek(range)).flatten();
+            if copy.is_none() {
+                let Range { start, end } = self.rest;
+                let begin = || ReadAhead::new(self.mapped, start, end);
+                self.read_ahead.get_or_insert_with(begin).advance(earliest, end);
+            }
             cut(&copy?)
         };
         let found = PEEKS.into_iter().find_map(peek).or_else(|| cut(&bytes[earliest..latest]));

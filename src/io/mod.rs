@@ -12,6 +12,7 @@ mod mapped;
 mod names;
 #[cfg(feature = "cli")]
 pub(crate) mod output;
+mod read_ahead;
 pub(crate) mod replay;
 pub(crate) mod scanner;
 mod signature;

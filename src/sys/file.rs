@@ -28,14 +28,6 @@ pub(crate) fn read_cached_at(file: &File, bytes: &mut [u8], offset: u64) -> bool
     read_exact_at(file, bytes, offset).is_ok()
 }
 
-/// Lets Linux read further ahead in a file that will be read from start to end.
-pub(crate) fn expect_sequential_reads(file: &File) {
-    #[cfg(target_os = "linux")]
-    rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::Sequential).ok();
-    #[cfg(not(target_os = "linux"))]
-    let _ = file;
-}
-
 /// Whether a pipe or a terminal has nothing to read for so long. Windows cannot tell.
 pub(crate) fn stays_silent(file: &File, time: Duration) -> bool {
     #[cfg(unix)]

@@ -19,10 +19,15 @@ impl Mapping {
         // SAFETY: the caller of `Input::mapped` has promised that the file does not change; the
         // command offers `--no-mmap` for files that might.
         let map = unsafe { Mmap::map(file) }?;
-        // A touch then reads a cold file ahead in large pages, at a third of the cost of small ones.
+        // A touch then reads a cold file ahead in large pages.
         #[cfg(target_os = "linux")]
         map.advise(memmap2::Advice::HugePage).ok();
         Ok(Self { map, file: file.try_clone()? })
+    }
+
+    /// A second mapping, whose resident pages are its own.
+    pub fn again(&self) -> io::Result<Self> {
+        Self::new(&self.file)
     }
 
     pub fn bytes(&self) -> &[u8] {
