@@ -63,7 +63,7 @@ pub(crate) fn svg(title: &str, sweep: Sweep, tables: &[Table]) -> Result<String,
     (chart.configure_mesh())
         .x_desc(match sweep {
             Sweep::Size => "side of a square grid, in cells (log scale)",
-            Sweep::Density => "density: the share of cells that are oil or walls",
+            Sweep::Density => "density: the share of cells that are filled, or walls",
             Sweep::Threads => "threads",
         })
         .y_desc("median time a cell, in ns (log scale)")

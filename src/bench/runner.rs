@@ -13,7 +13,7 @@ use super::suite::Workload;
 use super::survey::Survey;
 use crate::check::output_limit_for;
 use crate::problem::Rules;
-use crate::process::{Program, ResourceLimits, interruption, own_executable, quoted};
+use crate::process::{Program, ResourceLimits, interruption, own_executable, quoted, undashed};
 
 pub(crate) struct Bench<'a> {
     pub rules: &'a Rules,
@@ -91,10 +91,7 @@ impl Bench<'_> {
         if let Some(alias) = &alias {
             std::os::unix::fs::symlink(std::path::absolute(path)?, alias)?;
         }
-        // Nor may it look like an option.
-        let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let path_word =
-            alias.unwrap_or_else(|| Path::new(if is_dashed { "." } else { "" }).join(path));
+        let path_word = alias.unwrap_or_else(|| undashed(path));
 
         let candidates = self
             .subjects(externals)

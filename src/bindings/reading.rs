@@ -52,10 +52,9 @@ impl Reading<'_> {
         let (is_count, is_path) = (names_any(&self.of_count), names_any(&self.of_path));
         let named = self.problem.map(ProblemArg::named).transpose().map_err(Failure::Value)?;
         let implied = ProblemArg::Question(if is_path { Problem::Path } else { Problem::Count });
-        let file = named.as_ref().unwrap_or(&implied).load().map_err(Failure::of)?;
-        let problem = file.as_ref().map_or_else(|&problem| problem, |file| file.1.problem);
+        let loaded = named.as_ref().unwrap_or(&implied).load().map_err(Failure::of)?;
         let [empty, filled] = self.of_count;
-        let characters = match problem {
+        let characters = match loaded.question {
             Problem::Count if !is_path => [empty, filled, None, None],
             Problem::Path if !is_count => self.of_path,
             _ => {
@@ -64,7 +63,7 @@ impl Reading<'_> {
             }
         };
         let mut request = Request {
-            has_many_starts: characters[Cell::Start as usize].is_some() && file.is_err(),
+            has_many_starts: characters[Cell::Start as usize].is_some() && loaded.file.is_none(),
             characters,
             format: self.grid_format.map(|name| choice("grid_format", name)).transpose()?,
             header: self.header.map(|name| choice("header", name)).transpose()?,
@@ -77,11 +76,7 @@ impl Reading<'_> {
         // Where nothing says what the numbers mean, they are handed on as they are.
         let is_unexplained = named.is_none() && !is_count && !is_path;
         request.regions.by_value = self.by_value || is_unexplained;
-        let rules = match file {
-            Ok((_, file)) => file.rules(&request),
-            Err(problem) => Rules::new(problem, &request),
-        };
-        Ok((rules.map_err(Failure::of)?, !is_unexplained))
+        Ok((loaded.rules(&request).map_err(Failure::of)?, !is_unexplained))
     }
 }
 

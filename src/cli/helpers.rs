@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use super::console::Console;
 use super::failure::{Failure, shown};
-use super::lines::{input_lines, message_lines, stderr_lines};
+use super::lines::{input_lines, stderr_lines};
 use super::source;
 use crate::problem::AnswerField;
 use crate::process::{
     Build, BuildError, HelperFault, ResourceLimits, RunError, SourceFile, Trust, catch_interrupts,
-    tells_of_denial,
 };
 use crate::stress::{Helper, InputSpace, Oracle, Unanswered, larger};
 
@@ -112,10 +111,7 @@ fn built(role: &str, source: SourceFile, trust: Trust) -> Result<Build, Failure>
         BuildError::Trouble(error) => error.into(),
         BuildError::Interrupted => Unanswered::Cancelled.into(),
         BuildError::Rejected(message) => {
-            let mut lines = message_lines(&message).join("\n  ");
-            if trust == Trust::Confined && tells_of_denial(&message) {
-                lines += &format!("\n  hint: {}", source::TRUST_HINT);
-            }
+            let lines = source::rejection(&message, trust);
             Failure::Message(format!("the {role} {name} does not build:\n  {lines}"))
         }
     })

@@ -151,10 +151,9 @@ impl RuleArgs {
 
     /// The problem's rules, as these options change them.
     pub fn rules(&self, problem: &ProblemArg) -> Result<Rules, Failure> {
-        Ok(match problem.load()? {
-            Ok((_, file)) => file.rules(&self.request(file.problem)?)?,
-            Err(question) => Rules::new(question, &self.request(question)?)?,
-        })
+        let problem = problem.load()?;
+        let request = self.request(problem.question)?;
+        Ok(problem.rules(&request)?)
     }
 
     fn request(&self, problem: Problem) -> Result<Request, Failure> {

@@ -63,13 +63,13 @@ impl ProblemsArgs {
         let text = match &self.problem {
             None => catalogue()?,
             Some(problem) => match problem.text()? {
-                Ok(text) => {
+                Some(text) => {
                     summary(&text, &problem.word().to_string_lossy())?;
                     // Comments may hold anything.
                     text.lines().map(|line| shown_line(line) + "\n").collect()
                 }
-                Err(question) => {
-                    let name = question.facts().name;
+                None => {
+                    let name = problem.word().display();
                     return Err(Failure::Message(format!(
                         "{name} is a question, and has no file: `gridmill problems` lists those \
                          that ask it"

@@ -4,13 +4,23 @@ use std::path::Path;
 
 use super::console::Console;
 use super::failure::{Failure, shown};
+use super::lines::message_lines;
 use crate::problem::{Rules, Run};
-use crate::process::{Language, SourceFile, StreamFiles, Trust, can_confine};
+use crate::process::{Language, SourceFile, StreamFiles, Trust, can_confine, tells_of_denial};
 use crate::stress::{InputSpace, Method, suits_a_driver};
 
 /// For a failure that confinement has likely caused.
 pub(super) const TRUST_HINT: &str = "a source and its compiler are confined, and may have \
     been denied something here; if you trust the source, --trust lifts that";
+
+/// A compiler's `message`, to stand indented below an error.
+pub(super) fn rejection(message: &[u8], trust: Trust) -> String {
+    let mut lines = message_lines(message);
+    if trust == Trust::Confined && tells_of_denial(message) {
+        lines.push(format!("hint: {TRUST_HINT}"));
+    }
+    lines.join("\n  ")
+}
 
 /// How so many `sources` are run, with `--trust` or without.
 pub(super) fn trust(is_given: bool, sources: usize, console: &Console) -> Result<Trust, Failure> {

@@ -11,6 +11,7 @@ use super::catalogue::{CATALOGUE, nearest};
 use super::described::Description;
 use super::file::ProblemFile;
 use super::question::Problem;
+use super::rules::{Request, Rules};
 use crate::error::{Error, printable};
 
 /// No problem needs a thousandth of this.
@@ -24,6 +25,21 @@ pub(crate) enum ProblemArg {
     /// A name and its file's text.
     Listed(&'static str, &'static str),
     File(PathBuf),
+}
+
+/// A problem with a question, before any option has changed it.
+pub(crate) struct LoadedProblem {
+    pub question: Problem,
+    pub file: Option<ProblemFile>,
+}
+
+impl LoadedProblem {
+    pub fn rules(self, request: &Request) -> Result<Rules, Error> {
+        match self.file {
+            Some(file) => file.rules(request),
+            None => Rules::new(self.question, request),
+        }
+    }
 }
 
 impl ProblemArg {
@@ -59,20 +75,20 @@ impl ProblemArg {
     }
 
     /// The text of its file; `count` and `path` have none.
-    pub fn text(&self) -> Result<Result<String, Problem>, Error> {
-        Ok(match self {
-            Self::Question(problem) => Err(*problem),
-            Self::Listed(_, text) => Ok((*text).to_owned()),
-            Self::File(path) => Ok(read(path)?),
-        })
+    pub fn text(&self) -> Result<Option<String>, Error> {
+        match self {
+            Self::Question(_) => Ok(None),
+            Self::Listed(_, text) => Ok(Some((*text).to_owned())),
+            Self::File(path) => read(path).map(Some),
+        }
     }
 
-    /// The text of its file, and what that says. It is an error if it has no question.
-    pub fn load(&self) -> Result<Result<(String, ProblemFile), Problem>, Error> {
-        let (name, text) = match self.text()? {
-            Ok(text) => (self.word().to_string_lossy(), text),
-            Err(problem) => return Ok(Err(problem)),
-        };
+    /// It is an error if it has no question.
+    pub fn load(&self) -> Result<LoadedProblem, Error> {
+        if let Self::Question(question) = *self {
+            return Ok(LoadedProblem { question, file: None });
+        }
+        let (name, text) = (self.word().to_string_lossy(), self.text()?.unwrap_or_default());
         if Description::parse(&text, &name)?.is_some() {
             return Err(Error::options(format!(
                 "{}: this needs a question, and the problem only describes its input\n  hint: \
@@ -81,13 +97,13 @@ impl ProblemArg {
             )));
         }
         let file = ProblemFile::parse(&text, &name)?;
-        Ok(Ok((text, file)))
+        Ok(LoadedProblem { question: file.problem, file: Some(file) })
     }
 
     /// What its file says, if it has no question. The caller says whether it `has_options` for how
     /// grids are read or solved, which would then have no meaning.
     pub fn description(&self, has_options: bool) -> Result<Option<Description>, Error> {
-        let Ok(text) = self.text()? else { return Ok(None) };
+        let Some(text) = self.text()? else { return Ok(None) };
         match Description::parse(&text, &self.word().to_string_lossy())? {
             Some(_) if has_options => Err(Error::options(
                 "this problem has no question, and only its file says how grids are written: drop \

@@ -47,5 +47,5 @@ pub(crate) use launcher::serve_if_launcher;
 pub(crate) use outcome::{Ending, Outcome, ResourceLimits};
 pub(crate) use outline::Definition;
 pub(crate) use program::{Program, own_executable};
-pub(crate) use shell::{command_line, quoted};
+pub(crate) use shell::{command_line, quoted, undashed};
 pub(crate) use source::{DRIVER_STEM, SOURCE_STEM, SourceFile};

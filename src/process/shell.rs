@@ -1,8 +1,15 @@
 //! Words as a POSIX shell reads them.
 
 use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 
 use crate::error::printable;
+
+/// A path that cannot pass for an option.
+pub(crate) fn undashed(path: &Path) -> PathBuf {
+    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    Path::new(if is_dashed { "." } else { "" }).join(path)
+}
 
 /// A word as any `sh` would read it back, free of anything that could steer a terminal.
 pub(crate) fn quoted(word: impl AsRef<OsStr>) -> String {

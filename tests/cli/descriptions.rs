@@ -46,6 +46,15 @@ fn whatever_is_generated_is_valid_in_every_form() {
 }
 
 #[test]
+fn grids_of_one_height_are_parted_as_the_file_says() {
+    let file = "cells.characters = '.'\nnumbers.k = [7, 7]\ninput.header = '{k}'";
+    let folder = Folder::new().with("p.toml", file);
+    let input = folder.output("gridmill gen p.toml --rows 2 --cols 1 --grids 2 | tee a.in");
+    assert_eq!(input, "7\n.\n.\n\n7\n.\n.\n");
+    folder.succeeds("gridmill validate p.toml a.in");
+}
+
+#[test]
 fn validate_names_each_broken_promise_with_its_place() {
     let folder = Folder::new().with("p.toml", CAR).with("a.in", TRIP);
     folder.output("gridmill validate p.toml a.in");

@@ -13,7 +13,7 @@ use crate::bench::Timing;
 use crate::cli::console::Console;
 use crate::cli::failure::{FOUND_WRONG, Failure, conclude, shown};
 use crate::cli::helpers::{Helpers, on_input, too_slow};
-use crate::cli::stress::source;
+use crate::cli::source;
 use crate::error::{counted, printable};
 use crate::generate::{Scale, Sequence};
 use crate::process::{Ending, Program, RunError};

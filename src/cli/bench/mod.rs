@@ -22,7 +22,7 @@ use crate::cli::limits::{memory_limit, time_limit};
 use crate::cli::options::{DetailArgs, ReadArgs, RuleArgs, WorkArgs, size};
 use crate::cli::problems::PROBLEM_HELP;
 use crate::cli::shape::space;
-use crate::cli::stress::source;
+use crate::cli::source;
 use crate::error::{counted, printable};
 use crate::generate::Shape;
 use crate::grid::{RegionFilter, Wrap};

@@ -5,12 +5,11 @@ use std::path::Path;
 use crate::bench::{ExternalCommand, RunFault, Table};
 use crate::cli::console::Console;
 use crate::cli::failure::{FOUND_WRONG, Failure, shown};
-use crate::cli::stress::lines::message_lines;
-use crate::cli::stress::{MEMORY_LIMIT, source};
+use crate::cli::source;
+use crate::cli::stress::MEMORY_LIMIT;
 use crate::problem::Run;
 use crate::process::{
     Build, BuildError, ResourceLimits, SourceFile, Trust, interruption, is_likely_denied,
-    tells_of_denial,
 };
 
 /// An input's grids may be of any size. A Python class may recurse as if they had so many cells.
@@ -38,10 +37,7 @@ pub(super) fn build(
             Err(BuildError::Trouble(error)) => return Err(error.into()),
             Err(BuildError::Interrupted) => return Ok(Err(interruption().unwrap_or(130))),
             Err(BuildError::Rejected(message)) => {
-                let mut lines = message_lines(&message).join("\n  ");
-                if trust == Trust::Confined && tells_of_denial(&message) {
-                    lines += &format!("\n  hint: {}", source::TRUST_HINT);
-                }
+                let lines = source::rejection(&message, trust);
                 Console::new(false)
                     .error(format_args!("{}: compile error\n  {lines}", shown(path)));
                 return Ok(Err(FOUND_WRONG));

@@ -22,7 +22,7 @@ use session::{Conclusion, Session};
 
 use crate::cli::console::{Console, Progress};
 use crate::cli::failure::{FOUND_WRONG, Failure, TROUBLE, conclude, shown};
-pub(super) use crate::cli::{lines, source};
+use crate::cli::source;
 use crate::draw::Look;
 use crate::process::{Language, RunError, SourceFile, catch_interrupts, interruption};
 

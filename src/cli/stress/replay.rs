@@ -7,7 +7,7 @@ use clap::parser::ValueSource;
 use clap::{Args, Command};
 
 use super::args::StressArgs;
-use crate::process::quoted;
+use crate::process::{quoted, undashed};
 
 /// The options that only steer a search or its report. All others bear on the verdict, and stay.
 const OF_THE_SEARCH: &str = "duration runs seed grids messy sanitize shrink-time save input json \
@@ -18,7 +18,7 @@ pub(super) fn command(source: &Path, saved: &Path, is_sanitized: bool) -> String
     let given = stress.try_get_matches_from_mut(std::env::args_os().skip(1)).unwrap_or_default();
     let values = |id| given.try_get_raw(id).ok().flatten().into_iter().flatten();
     let mut words: Vec<OsString> = vec!["gridmill".into(), "stress".into()];
-    words.extend(values("problem").map(OsString::from).chain([undashed(source)]));
+    words.extend(values("problem").map(OsString::from).chain([undashed(source).into()]));
     for option in stress.get_arguments() {
         let id = option.get_id().as_str();
         let is_kept = |long: &&str| {
@@ -34,12 +34,6 @@ pub(super) fn command(source: &Path, saved: &Path, is_sanitized: bool) -> String
         words.push(word);
     }
     words.extend(is_sanitized.then(|| "--sanitize".into()));
-    words.extend(["--input".into(), undashed(saved)]);
+    words.extend(["--input".into(), undashed(saved).into()]);
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
-}
-
-/// A path that cannot pass for an option.
-fn undashed(path: &Path) -> OsString {
-    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    Path::new(if is_dashed { "." } else { "" }).join(path).into()
 }

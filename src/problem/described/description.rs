@@ -40,6 +40,8 @@ pub(crate) struct Description {
     pub(super) grids: Grids,
     pub(super) separator: &'static str,
     pub(super) has_blank_line: bool,
+    /// In the file itself. A caller who asks for one height must still write the file's form.
+    pub(super) has_one_height: bool,
     /// The number of the first row and column.
     pub base: i64,
     /// Each has no pieces if the file lacks it.
@@ -57,6 +59,7 @@ impl Description {
         }
         let [rows, cols] = squared([bounds.rows.clone(), bounds.cols.clone()], self.is_square);
         (self.rows, self.cols) = (rows.unwrap_or(self.rows), cols.unwrap_or(self.cols));
+        self.has_one_height &= self.rows.start() == self.rows.end();
         if bounds.single {
             self.most_grids = 1;
             if self.grids == Grids::Terminated {
@@ -94,7 +97,7 @@ impl Description {
 
     pub(super) fn runs_to_a_blank_line(&self) -> bool {
         let is_given = self.header.has(Field::Rows) || self.header.has(Field::Side);
-        !self.is_array && !is_given && self.rows.start() != self.rows.end()
+        !self.is_array && !is_given && !self.has_one_height
     }
 
     pub fn allows_size(&self, (rows, cols): (usize, usize)) -> bool {

@@ -81,6 +81,7 @@ impl Description {
             common: common_values,
             variables,
             list_variables,
+            has_one_height: rows.start() == rows.end(),
             rows,
             cols,
             is_square,
