@@ -21,6 +21,8 @@ pub(crate) enum FastPath {
     Parts,
     /// Rows that were shrunk before they were labelled.
     Shrinking,
+    /// Rows that were labelled in tiles.
+    Tiles,
     /// Routes found by counting detours.
     Detours,
     /// Levels of a breadth-first search that were swept by words.

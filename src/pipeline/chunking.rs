@@ -46,5 +46,7 @@ pub(super) fn chunk_size(
     if builder.rows() > TALL_ROWS {
         size = size.min((builder.cols() + 1).saturating_mul(words.min(ROWS_A_CHUNK)));
     }
-    (size / job.expansion()).max(CHUNK_SIZES.start)
+    // Within one large grid that is reduced to parts, no answers pile up.
+    let is_in_parts = least_rows > 0 && bytes_a_grid == usize::MAX && builder.rows_handed_on > 0;
+    (size / if is_in_parts { 1 } else { job.expansion() }).max(CHUNK_SIZES.start)
 }

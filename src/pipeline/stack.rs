@@ -12,6 +12,7 @@ use super::stack_image::{CELLS_A_JOB, Painter};
 pub(crate) use super::stack_marks::GivenMarks;
 use super::stack_marks::Marker;
 use crate::error::Error;
+use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::ordered::{self, locked};
 use crate::problem::{Column, Columns, Rules};
 use crate::read::{GridBuilder, Packer, ParseError, Place, Stack, View, check_size};
@@ -133,12 +134,45 @@ impl Run<'_> {
         mut images: Option<Image>,
     ) -> Result<Answers, Failure> {
         let mut answers = Answers::default();
-        let outcome = grids.into_iter().try_for_each(|grid| {
-            let image = images.as_mut().and_then(|rest| rest.split_off(1, self.stack));
-            self.grid(worker, grid, image, &mut answers).map_err(|error| (grid, error))
+        let paints_lanes = worker.solver.tiny_regions().is_some()
+            && TinyBatch::fits(self.stack.rows(), self.stack.cols())
+            && images.is_some();
+        let at_once = if paints_lanes { LANES } else { 1 };
+        let outcome = grids.clone().step_by(at_once).try_for_each(|first| {
+            let some = first..grids.end.min(first + at_once);
+            match images.as_mut().and_then(|rest| rest.split_off(some.len(), self.stack)) {
+                Some(images) if paints_lanes => self.lanes(worker, some, images, &mut answers),
+                image => self.grid(worker, first, image, &mut answers).map_err(|why| (first, why)),
+            }
         });
         worker.solver.flush(&mut answers);
         outcome.map(|()| answers)
+    }
+
+    /// Up to a batch of tiny grids, with the images of their regions.
+    fn lanes(
+        &self,
+        Worker { marker, packer, builder, solver, painter }: &mut Worker,
+        grids: Range<usize>,
+        images: Image,
+        answers: &mut Answers,
+    ) -> Result<(), Failure> {
+        for grid in grids.clone() {
+            self.pack(packer, grid, 0..self.stack.rows(), builder)
+                .and_then(|()| {
+                    builder.place_ends(&self.solver.rules.question.ends(), &packer.alphabet)
+                })
+                .and_then(|()| marker.mark(&self.marks, grid, &mut builder.map))
+                .map_err(|error| (grid, error))?;
+            if matches!(images, Image::FilledHoles(_)) {
+                builder.map.grid.invert();
+            }
+            solver.submit_lane(&builder.map, answers);
+        }
+        solver.flush(answers);
+        let regions = solver.tiny_regions().expect("only such a solver is given these lanes");
+        painter.lanes(regions, self.stack, grids, images);
+        Ok(())
     }
 
     fn grid(

@@ -10,6 +10,7 @@ use crate::grid::Grid;
 use crate::read::Stack;
 use crate::simd::Level;
 use crate::solve::Images;
+use crate::solve::count::TinyRegions;
 
 /// About the cells of one job: a fraction of a millisecond.
 pub(super) const CELLS_A_JOB: usize = 1 << 20;
@@ -64,6 +65,7 @@ impl Image<'_> {
 pub(super) struct Painter {
     flags: Vec<u8>,
     gathered: Vec<u8>,
+    lane: Grid,
 }
 
 impl Painter {
@@ -75,7 +77,7 @@ impl Painter {
     /// Copies the numbers of one of the stack's grids where `kept` is set, and writes 0 elsewhere.
     pub fn numbers(&mut self, kept: &Grid, stack: &Stack, grid: usize, out: &mut [u8]) {
         let (level, element, cols) = (Level::new(), stack.element, kept.cols());
-        self.in_bands(kept, out, |Self { flags, gathered }, band, out| {
+        self.in_bands(kept, out, |Self { flags, gathered, .. }, band, out| {
             let at_once = CELLS_AT_ONCE.div_ceil(cols);
             let pieces = out.chunks_mut(at_once * cols * element.width);
             for (first, out) in band.clone().step_by(at_once).zip(pieces) {
@@ -86,6 +88,36 @@ impl Painter {
                 element.copy_where(level, flags, stack.row_bytes(grid, rows, gathered), out);
             }
         });
+    }
+
+    /// Writes the images of some of the stack's grids, which were the lanes of one batch.
+    pub fn lanes(
+        &mut self,
+        found: &TinyRegions,
+        stack: &Stack,
+        grids: Range<usize>,
+        mut all: Image,
+    ) {
+        let size = (stack.rows(), stack.cols());
+        if let Image::Numbers(labels) = all {
+            return found.write_labels(size, labels);
+        }
+        let mut cells = std::mem::take(&mut self.lane);
+        for (lane, grid) in grids.enumerate() {
+            let is_of_holes = matches!(all, Image::FilledHoles(_));
+            found.write_cells(lane, size, !is_of_holes, &mut cells);
+            match all.split_off(1, stack) {
+                Some(Image::KeptNumbers(out)) => self.numbers(&cells, stack, grid, out),
+                Some(Image::Kept(out)) => self.flags(&cells, out),
+                Some(Image::FilledHoles(out)) => {
+                    // Only the empty cells that lie in no hole stay empty.
+                    cells.invert();
+                    self.flags(&cells, out);
+                }
+                Some(Image::Numbers(_)) | None => unreachable!("each lane has its bytes"),
+            }
+        }
+        self.lane = cells;
     }
 
     /// Calls `paint` with some rows and their part of `out`; for a large grid, on the pool.

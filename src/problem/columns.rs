@@ -99,6 +99,11 @@ impl Columns {
         self.has_image
     }
 
+    /// Whether a member tells of each cell: an image, or the kept cells.
+    pub fn has_cells(self) -> bool {
+        self.has_image || self.has(Column::Kept)
+    }
+
     /// That of the largest member.
     pub fn expansion(self) -> usize {
         self.expansion

@@ -178,6 +178,17 @@ impl<T> Lists<T> {
         &self.items[self.spans.get(index)]
     }
 
+    /// The items of all grids, in the order in which those were solved.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Where a grid's list lies among [all items](Self::items).
+    #[inline]
+    pub fn span(&self, index: usize) -> Range<usize> {
+        self.spans.get(index)
+    }
+
     pub(super) fn get_mut(&mut self, index: usize) -> &mut [T] {
         &mut self.items[self.spans.get(index)]
     }

@@ -80,7 +80,7 @@ impl PiecewiseSolver for CountSolver {
             set_lanes(slots, regions.map(|regions| Value::of(regions.into())), answers);
             if self.columns.has(Column::Sizes) {
                 for (lane, &slot) in slots.iter().enumerate() {
-                    answers.sizes.set(slot, |all| all.extend(self.tiny_sizes.of(lane)));
+                    answers.sizes.set(slot, |all| self.tiny_sizes.append(lane, all));
                 }
             }
             if self.columns.has(Column::SizeRange) && !is_within_range {
@@ -92,10 +92,7 @@ impl PiecewiseSolver for CountSolver {
     }
 
     fn reduce(&mut self, rows: &Grid, seams: Seams, each: &mut dyn FnMut(Part)) -> bool {
-        match self.measures() {
-            true => self.counter.bands_with_sizes(rows, seams, |band| each(Part::Band(band))),
-            false => self.counter.bands(rows, seams, |band| each(Part::Band(band))),
-        }
+        self.counter.pieces(rows, seams, self.measures(), |piece| each(Part::Piece(piece)));
         true
     }
 

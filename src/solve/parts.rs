@@ -1,11 +1,11 @@
 //! A grid that arrives in parts, each reduced to less than its rows.
 
-use super::count::{Band, BandJoiner};
+use super::count::{BandJoiner, Piece};
 use crate::grid::{CompactMap, Grid, Map};
 
 pub(crate) enum Part {
-    /// The regions of some rows, and how they reach the edges.
-    Band(Band),
+    /// For a count: mostly the regions of some rows, and how they reach the edges.
+    Piece(Piece),
     /// Rows of a narrow map as columns, which take a bit a cell and not a word a row.
     Transposed(Grid),
 }
@@ -43,7 +43,7 @@ impl Parts {
 
     pub fn add(&mut self, part: Part) {
         match part {
-            Part::Band(band) => self.bands.add(band),
+            Part::Piece(piece) => self.bands.add(piece),
             Part::Transposed(columns) => self.transposed.push(columns),
         }
     }

@@ -1,7 +1,7 @@
 //! What the solver of each question does.
 
 use super::answers::{Answers, Value};
-use super::count::Seams;
+use super::count::{Seams, TinyRegions};
 use super::parts::{Joined, Part, Parts};
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::grid::{Grid, Map};
@@ -17,6 +17,11 @@ pub(super) trait QuestionSolver: Send {
 
     /// The cells of the regions of `map`, which was solved last with the column for those.
     fn kept_cells(&mut self, _map: &Map) -> Option<&mut Grid> {
+        None
+    }
+
+    /// The regions of the lanes that were solved last, if the question has such and takes lanes.
+    fn tiny_regions(&self) -> Option<&TinyRegions> {
         None
     }
 
@@ -36,13 +41,19 @@ pub(super) trait PiecewiseSolver {
 
     /// Gives some rows of a larger grid to `each` as parts, and returns true; or false if they must
     /// be kept as they are. That choice is the same for all rows of a grid.
-    fn reduce(&mut self, rows: &Grid, seams: Seams, each: &mut dyn FnMut(Part)) -> bool;
+    fn reduce(&mut self, _rows: &Grid, _: Seams, _each: &mut dyn FnMut(Part)) -> bool {
+        false
+    }
 
     /// Takes all of a grid's parts. Only the start and the targets of `marks` count.
-    fn join(&mut self, parts: &mut Parts, marks: &Map, answers: &mut Answers) -> Joined;
+    fn join(&mut self, _: &mut Parts, _marks: &Map, _: &mut Answers) -> Joined {
+        unreachable!("no rows were reduced")
+    }
 
     /// The fewest rows that are worth a part of their own.
-    fn least_rows_a_part(&self) -> usize;
+    fn least_rows_a_part(&self) -> usize {
+        0
+    }
 }
 
 #[inline(always)]

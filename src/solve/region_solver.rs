@@ -2,11 +2,13 @@
 //! filtered, measured or labelled, or are of equal values, or edges wrap.
 
 use super::answers::{Answers, SizeRange, Sums, Value};
-use super::count::{Cells, RegionFinder, Wanted};
-use super::question_solver::QuestionSolver;
-use crate::grid::{Grid, Map, Neighbourhood, Wrap};
+use super::count::{Cells, RegionFinder, TinyRegions, Wanted};
+use super::question_solver::{PiecewiseSolver, QuestionSolver, set_lanes};
+use crate::grid::tiny_batch::{LANES, TinyBatch};
+use crate::grid::{Grid, Map, Neighbourhood, Region, Wrap};
 use crate::problem::{CellValue, Column, Columns, Selection};
 use crate::simd::Level;
+use crate::sys::pages::reserve;
 
 /// The columns that list each region.
 const TABLE: [Column; 5] =
@@ -17,6 +19,8 @@ pub(super) struct RegionSolver {
     columns: Columns,
     wanted: Wanted,
     finder: RegionFinder,
+    /// `None` if tiny grids must come one by one too.
+    tiny: Option<TinyRegions>,
     marks: Grid,
     kept: Grid,
 }
@@ -25,7 +29,8 @@ impl RegionSolver {
     pub fn is_needed(selection: &Selection, wrap: Wrap, columns: Columns) -> bool {
         let others = [Column::Area, Column::PerimeterSums, Column::Labels, Column::Kept];
         (*selection, wrap) != Default::default()
-            || TABLE.into_iter().chain(others).any(|column| columns.has(column))
+            || has_any(columns, &TABLE)
+            || has_any(columns, &others)
     }
 
     pub fn new(
@@ -34,17 +39,28 @@ impl RegionSolver {
         columns: Columns,
         level: Level,
     ) -> Self {
-        let has_any = |some: &[Column]| some.iter().any(|&column| columns.has(column));
+        let has_any = |some: &[Column]| has_any(columns, some);
         let wanted = Wanted {
-            areas: has_any(&[Column::Sizes, Column::SizeRange, Column::Area]),
-            order: has_any(&TABLE),
+            areas: has_any(&TABLE)
+                || has_any(&[
+                    Column::Sizes,
+                    Column::SizeRange,
+                    Column::Area,
+                    Column::PerimeterSums,
+                ]),
+            order: has_any(&TABLE) || columns.has(Column::Labels),
             enclosed: columns.has(Column::Enclosed),
             shapes: has_any(&[Column::Shapes, Column::Values]),
             perimeters: has_any(&[Column::Perimeters, Column::PerimeterSums]),
             image_rows: 0,
         };
-        let finder = RegionFinder::new(neighbourhood, selection.filter, level);
-        Self { selection, columns, wanted, finder, marks: Grid::default(), kept: Grid::default() }
+        let Selection { filter, by_value, must_hold_a_mark, .. } = selection;
+        let finder = RegionFinder::new(neighbourhood, filter, level);
+        // A batch holds no values.
+        let tiny = TinyRegions::new(neighbourhood, filter, must_hold_a_mark, level)
+            .filter(|_| !by_value && !columns.has(Column::Values));
+        let (marks, kept) = Default::default();
+        Self { selection, columns, wanted, finder, tiny, marks, kept }
     }
 
     fn find(&mut self, map: &Map, wanted: Wanted) -> Value {
@@ -81,21 +97,7 @@ impl QuestionSolver for RegionSolver {
         if let Some(labels) = image {
             finder.write_labels(&map.grid, (rows, cols), labels);
         }
-        if columns.has(Column::Sizes) {
-            answers.sizes.set(index, |all| all.extend(finder.areas()));
-            answers.sizes.get_mut(index).sort_unstable_by(|a, b| b.cmp(a));
-        }
-        if columns.has(Column::SizeRange) {
-            let [largest, smallest] =
-                [finder.areas().max(), finder.areas().min()].map(Option::unwrap_or_default);
-            answers.size_ranges.set(index, SizeRange { largest, smallest });
-        }
-        if columns.has(Column::Area) || columns.has(Column::PerimeterSums) {
-            answers.sums.set(index, Sums::of(finder.regions()));
-        }
-        if self.wanted.order {
-            answers.regions.set(index, |all| all.extend(finder.regions()));
-        }
+        set_columns(*columns, finder.regions(), index, answers);
         if columns.has(Column::Values) {
             let firsts = answers.regions.get(index).iter().map(|region| region.first_cell());
             let values = firsts.map(|(row, col)| CellValue::at(&map.values, row * cols + col));
@@ -108,7 +110,62 @@ impl QuestionSolver for RegionSolver {
         Some(&mut self.kept)
     }
 
+    fn tiny_regions(&self) -> Option<&TinyRegions> {
+        self.tiny.as_ref()
+    }
+
+    fn piecewise(&mut self) -> Option<&mut dyn PiecewiseSolver> {
+        self.tiny.is_some().then_some(self)
+    }
+
     fn share_with_the_pool(&mut self) {
         self.finder.is_parallel = true;
     }
+}
+
+impl PiecewiseSolver for RegionSolver {
+    fn solve_lanes(&mut self, batch: &mut TinyBatch, slots: &[usize], answers: &mut Answers) {
+        let tiny = self.tiny.as_mut().expect("only then are lanes taken");
+        let image_rows = if self.columns.has_cells() { LANES } else { 0 };
+        tiny.find(batch, Wanted { image_rows, ..self.wanted });
+        set_lanes(slots, tiny.counts.map(|regions| Value::of(regions.into())), answers);
+        if self.wanted.areas {
+            for (lane, &slot) in slots.iter().enumerate() {
+                set_columns(self.columns, tiny.of(lane), slot, answers);
+            }
+        }
+    }
+}
+
+/// Fills the columns that need nothing but a grid's regions.
+#[inline]
+fn set_columns(
+    columns: Columns,
+    regions: impl Iterator<Item = Region> + Clone,
+    index: usize,
+    answers: &mut Answers,
+) {
+    let areas = regions.clone().map(|region| region.area);
+    if columns.has(Column::Sizes) {
+        answers.sizes.set(index, |all| all.extend(areas.clone()));
+        answers.sizes.get_mut(index).sort_unstable_by(|a, b| b.cmp(a));
+    }
+    if columns.has(Column::SizeRange) {
+        let [largest, smallest] = [areas.clone().max(), areas.min()].map(Option::unwrap_or_default);
+        answers.size_ranges.set(index, SizeRange { largest, smallest });
+    }
+    if columns.has(Column::Area) || columns.has(Column::PerimeterSums) {
+        answers.sums.set(index, Sums::of(regions.clone()));
+    }
+    if has_any(columns, &TABLE) {
+        answers.regions.set(index, |all| {
+            reserve(all, regions.size_hint().0);
+            all.extend(regions);
+        });
+    }
+}
+
+#[inline]
+fn has_any(columns: Columns, some: &[Column]) -> bool {
+    some.iter().any(|&column| columns.has(column))
 }

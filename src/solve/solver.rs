@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16};
 
 use super::answers::{Answers, Value};
-use super::count::Seams;
+use super::count::{Seams, TinyRegions};
 use super::count_solver::CountSolver;
 use super::distance_solver::DistanceSolver;
 use super::parts::{Joined, Part, Parts, Unsolved};
@@ -60,7 +60,7 @@ impl Solver {
             }
         };
         Self {
-            takes_lanes: question.piecewise().is_some(),
+            takes_lanes: question.piecewise().is_some() && !columns.has_cells(),
             question,
             has_image: columns.has_image(),
             level,
@@ -129,6 +129,12 @@ impl Solver {
         if !self.takes_lanes || !TinyBatch::fits(map.grid.rows(), map.grid.cols()) {
             return self.solve(map, self.reserve(&map.grid, answers), answers);
         }
+        self.submit_lane(map, answers);
+    }
+
+    /// Like [`Self::submit`] for a map that fits a lane. Images come only from [`Self::tiny_regions`].
+    #[inline]
+    pub fn submit_lane(&mut self, map: &Map, answers: &mut Answers) {
         let lane = self.batch.add(&map.grid);
         self.batch.starts.set(lane, map.start);
         match map.targets.only() {
@@ -137,6 +143,11 @@ impl Solver {
             None => map.targets().for_each(|target| self.batch.targets.set(lane, target)),
         }
         self.reserve_lanes(answers);
+    }
+
+    /// The regions of the batch that was solved last. `None` if they are never found that way.
+    pub fn tiny_regions(&self) -> Option<&TinyRegions> {
+        self.question.tiny_regions()
     }
 
     /// The cells of the regions of `map`, which was submitted last. The columns have those.

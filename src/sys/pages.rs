@@ -1,6 +1,6 @@
-//! Large pages for large bit planes.
+//! Large pages for large vectors.
 
-/// Below this many bytes, a plane would hardly fill a large page.
+/// Below this many bytes, a vector would hardly fill a large page.
 const WORTHWHILE: usize = 4 << 20;
 
 /// Asks for a vector's whole capacity to be backed by large pages, which spares a fault for every
@@ -19,5 +19,24 @@ pub(crate) fn prefer_large_pages<T>(storage: &mut Vec<T>) {
         // SAFETY: this advice changes neither the contents nor the protection of any memory.
         unsafe { rustix::mm::madvise(start, before + bytes, rustix::mm::Advice::LinuxHugepage) }
             .ok();
+    }
+}
+
+/// Makes room for `more` items, on large pages if that is a lot.
+#[inline]
+pub(crate) fn reserve<T>(storage: &mut Vec<T>, more: usize) {
+    if storage.capacity() - storage.len() < more {
+        storage.reserve(more);
+        prefer_large_pages(storage);
+    }
+}
+
+/// Makes scratch memory at least so long. What it held may be lost.
+#[inline]
+pub(crate) fn lengthen<T: Clone + Default>(scratch: &mut Vec<T>, length: usize) {
+    if scratch.len() < length {
+        // Zeroed pages cost nothing until they are touched.
+        *scratch = vec![T::default(); length.max(2 * scratch.len())];
+        prefer_large_pages(scratch);
     }
 }

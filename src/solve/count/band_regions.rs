@@ -8,10 +8,10 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 
 use super::cells::Cells;
-use super::contacts::{SideContact, join_sides, join_strips};
+use super::contacts::{join_sides, join_strips};
 use super::filter::{AT_SEAM, HOLDS_A_MARK, ON_BORDER, Tally, Tests};
 use super::first_cells::{self, PENDING};
-use super::forest::{Label, flatten, root};
+use super::forest::Label;
 use super::label::Labeller;
 use super::measure::Measurer;
 use super::run_index::{IndexedStrip, RunIndex};
@@ -19,27 +19,28 @@ use super::runs::rank;
 use super::shapes::{self, Labelled, Shape};
 use crate::grid::{Neighbourhood, RegionFilter};
 use crate::simd::Level;
+use crate::sys::pages::{lengthen, reserve};
 
 /// What is wanted of the regions beside their number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Wanted {
     pub areas: bool,
-    /// That they come in reading order. All below imply it, and it implies the areas.
+    /// That they come in reading order. The next three imply it, and the areas.
     pub order: bool,
     pub enclosed: bool,
     /// The box, the first cell and the centroid.
     pub shapes: bool,
     /// It implies the shapes.
     pub perimeters: bool,
-    /// The labels, or the kept cells, of so many rows from the top.
+    /// The kept cells of so many rows from the top; with the order, their labels too.
     pub image_rows: usize,
 }
 
 impl Wanted {
     pub(super) fn with_implied(mut self) -> Self {
         self.shapes |= self.perimeters;
-        self.order |= self.enclosed || self.shapes || self.image_rows > 0;
-        self.areas |= self.order;
+        self.order |= self.enclosed || self.shapes;
+        self.areas |= self.enclosed || self.shapes;
         self
     }
 }
@@ -67,7 +68,7 @@ pub(super) struct BandRegions {
     pub rows: Range<usize>,
     pub index: RunIndex,
     /// For each run, its region's label from 1, or 0 if that is not kept. A vector may be loaded
-    /// from the last on. It means nothing for a whole grid that is wanted in no order.
+    /// from the last on. It means nothing for a whole grid that is wanted in no order or image.
     pub labels: Vec<u32>,
     pub table: Table,
 }
@@ -77,7 +78,6 @@ pub(super) struct BandRegions {
 pub(super) struct BandLabeller {
     labeller: Labeller,
     measurer: Measurer,
-    side_contacts: Vec<SideContact>,
     /// Each root's flags for its [`Tally`].
     flags: Vec<u8>,
     kept: Vec<Label>,
@@ -91,8 +91,9 @@ impl BandLabeller {
         let mut regions = dispatch!(task.level, simd => self.label_inside(simd, task, band));
         let (index, parents) = (&band.index, &mut self.labeller.parents);
         if neighbourhood.wrap.is_horizontal() {
-            let (is_diagonal, list) = (neighbourhood.is_diagonal(), &mut self.side_contacts);
-            regions -= join_sides(cells, is_diagonal, first_row, index, list, parents);
+            regions -= dispatch!(task.level, simd => {
+                join_sides(simd, cells, neighbourhood.is_diagonal(), first_row, index, parents)
+            });
         }
         if neighbourhood.wrap.is_vertical() && band.rows.len() == cells.filled.rows() {
             let [first, last] = &index.ends(words);
@@ -132,31 +133,36 @@ impl BandLabeller {
     pub fn tabulate(&mut self, task: &Task, band: &mut BandRegions) {
         let (words, runs) = (task.cells.filled.rows_in(band.rows.clone()), band.index.runs());
         dispatch!(task.level, simd => {
-            self.measurer.measure(simd, &band.index, words, &self.labeller.parents);
+            match task.wanted.areas {
+                true => self.measurer.measure(simd, &band.index, words, &mut self.labeller.parents),
+                false => self.measurer.find_roots(simd, runs, &mut self.labeller.parents),
+            }
             self.flag(task, band);
         });
         let Self { labeller, measurer, flags, kept, .. } = self;
         let tally = |root: Label| Tally {
-            area: measurer.cells[root as usize],
+            area: if task.wanted.areas { measurer.cells[root as usize] } else { 1 },
             flags: flags[root as usize],
         };
         let (tests, mut count) = (Tests::new(task.filter, task.cells.holding.is_some()), 0);
-        kept.resize(kept.len().max(measurer.roots().len()), 0);
-        for &root in measurer.roots().iter().rev() {
+        lengthen(kept, measurer.roots().len());
+        for &root in measurer.roots() {
             kept[count] = root;
             count += usize::from(tests.pass(tally(root)) | (tally(root).flags & AT_SEAM != 0));
         }
         let (kept, BandRegions { rows, index, labels, table }) = (&kept[..count], band);
         table.shapes.clear();
         table.tallies.clear();
+        reserve(&mut table.tallies, count);
         table.tallies.extend(kept.iter().map(|&root| tally(root)));
-        if !task.wanted.order && rows.len() == task.cells.filled.rows() {
+        let is_whole = rows.len() == task.cells.filled.rows();
+        if is_whole && !task.wanted.order && task.wanted.image_rows == 0 {
             return;
         }
 
-        let roots = &mut labeller.parents[..=runs as usize];
-        flatten(roots);
+        let roots = &labeller.parents[..=runs as usize];
         labels.clear();
+        reserve(labels, roots.len() + 8);
         labels.resize(roots.len() + 8, 0);
         if task.wanted.order && task.neighbourhood.is_diagonal() && task.cells.values.is_none() {
             kept.iter().for_each(|&root| labels[root as usize] = PENDING);
@@ -174,13 +180,15 @@ impl BandLabeller {
             let band = Labelled { cells: task.cells, first_row: rows.start, index, labels };
             let pairs = task.wanted.perimeters.then_some(task.neighbourhood.wrap);
             // The first takes the runs that are not kept.
+            reserve(&mut table.shapes, count + 1);
             table.shapes.resize(count + 1, Shape::EMPTY);
             dispatch!(task.level, simd => shapes::measure(simd, band, pairs, &mut table.shapes));
             table.shapes.remove(0);
         }
     }
 
-    /// Flags the roots of the runs that lie on a border or at a seam, or hold a mark.
+    /// Flags the roots of the runs that lie on a border or at a seam, or hold a mark. The forest
+    /// is flat.
     #[inline(always)]
     fn flag(&mut self, task: &Task, BandRegions { rows, index, .. }: &BandRegions) {
         let (filled, wrap) = (task.cells.filled, task.neighbourhood.wrap);
@@ -237,6 +245,6 @@ impl BandLabeller {
 
     #[inline(always)]
     fn flag_run(&mut self, run: Label, flag: u8) {
-        self.flags[root(&mut self.labeller.parents, run) as usize] |= flag;
+        self.flags[self.labeller.parents[run as usize] as usize] |= flag;
     }
 }

@@ -5,7 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::forest::{Label, flatten};
+use super::forest::Label;
+use crate::sys::pages::reserve;
 
 /// How many regions have one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,13 +18,14 @@ pub(crate) struct SizeCount {
 impl SizeCount {
     /// Appends each region's size.
     pub fn expand(counts: &[Self], sizes: &mut Vec<u64>) {
-        sizes.reserve(counts.iter().map(|count| count.regions as usize).sum());
+        reserve(sizes, counts.iter().map(|count| count.regions as usize).sum());
         for count in counts {
             sizes.extend(std::iter::repeat_n(count.size, count.regions as usize));
         }
     }
 }
 
+#[derive(Default)]
 pub(super) struct BandSizes {
     /// For each label on the band's edges, the cells of its region so far.
     open: Vec<u64>,
@@ -34,47 +36,54 @@ pub(super) struct BandSizes {
 impl BandSizes {
     /// `closed` is sorted, largest first.
     pub fn new(open: Vec<u64>, closed: &[u64]) -> Self {
-        let count = |equal: &[u64]| SizeCount { size: equal[0], regions: equal.len() as u64 };
-        Self { open, closed: closed.chunk_by(u64::eq).map(count).collect() }
+        Self { open, closed: counts(closed).collect() }
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.open[..]) + size_of_val(&self.closed[..])
     }
 
-    /// The sizes of two bands as one. The forest holds this band's labels and then the lower one's,
-    /// joined across the seam. The sets that have a label in `edges` stay open, in the order of
-    /// their roots.
-    pub fn join(
-        mut self,
-        lower: Self,
-        parents: &mut [Label],
-        edges: impl Iterator<Item = Label>,
-    ) -> Self {
-        flatten(parents);
-        let mut sets = vec![(0, false); parents.len()];
-        for (&root, cells) in parents.iter().zip(self.open.drain(..).chain(lower.open)) {
-            sets[root as usize].0 += cells;
+    /// Adds the sizes of a band whose labels follow this one's.
+    pub fn append(&mut self, other: Self) {
+        reserve(&mut self.open, other.open.len());
+        self.open.extend(other.open);
+        self.closed.extend(other.closed);
+    }
+
+    /// Adds each label's cells to its root's. The sets that stay open keep the order of their roots.
+    pub fn settle(&mut self, roots: &[Label], is_open: &[bool]) {
+        let (sizes, mut open) = (&mut self.open, 0);
+        for (label, &root) in roots.iter().enumerate() {
+            sizes[root as usize] += std::mem::take(&mut sizes[label]);
         }
-        edges.for_each(|label| sets[parents[label as usize] as usize].1 = true);
-        self.closed.extend(lower.closed);
-        for (size, is_open) in sets {
+        for (label, &is_open) in is_open.iter().enumerate() {
             if is_open {
-                self.open.push(size);
-            } else if size > 0 {
-                self.closed.push(SizeCount { size, regions: 1 });
+                sizes.swap(open, label);
+                open += 1;
             }
         }
-        sort_and_merge(&mut self.closed);
-        self
+        self.close_from(open);
     }
 
     /// All sizes, largest first, for a band that is the whole grid.
     pub fn finish(mut self) -> Vec<SizeCount> {
-        self.closed.extend(self.open.iter().map(|&size| SizeCount { size, regions: 1 }));
-        sort_and_merge(&mut self.closed);
+        self.close_from(0);
         self.closed
     }
+
+    /// Closes the open sets from this one on.
+    fn close_from(&mut self, first: usize) {
+        // A label that has given its cells to its root stands for no set.
+        self.open.retain(|&size| size > 0);
+        self.open[first..].sort_unstable_by(|a, b| b.cmp(a));
+        self.closed.extend(counts(&self.open[first..]));
+        self.open.truncate(first);
+        sort_and_merge(&mut self.closed);
+    }
+}
+
+fn counts(sorted: &[u64]) -> impl Iterator<Item = SizeCount> {
+    sorted.chunk_by(u64::eq).map(|equal| SizeCount { size: equal[0], regions: equal.len() as u64 })
 }
 
 fn sort_and_merge(counts: &mut Vec<SizeCount>) {

@@ -18,8 +18,8 @@ use fearless_simd_macros::simd;
 use super::cells::Cells;
 use super::forest::{Label, union};
 use super::run_index::{IndexedStrip, RunIndex};
-use super::runs::rank;
-use crate::grid::Neighbourhood;
+use super::runs::{Follower, rank};
+use crate::grid::{Neighbourhood, ones};
 
 /// A row of the grid, and the starts of its strip's runs.
 #[derive(Clone, Copy)]
@@ -97,48 +97,46 @@ pub(super) fn join_strips<S: Simd>(
     joined
 }
 
-/// Two runs at opposite sides, and the rows of their cells in the first and in the last column.
-#[derive(Clone, Copy, Default)]
-pub(super) struct SideContact {
-    runs: [Label; 2],
-    rows: [usize; 2],
-}
-
 /// Joins the runs that touch across the left and right edge, and returns how many sets that saves.
-/// The contacts are listed first, so that no branch depends on the cells.
-pub(super) fn join_sides(
+/// The edges' cells are gathered for 64 strips at a time, so that few branches depend on them.
+#[inline(never)]
+#[simd]
+pub(super) fn join_sides<S: Simd>(
+    _: S,
     cells: Cells,
     is_diagonal: bool,
     first_row: usize,
     index: &RunIndex,
-    list: &mut Vec<SideContact>,
     parents: &mut [Label],
 ) -> Label {
-    let (last, mut count) = (cells.filled.cols() - 1, 0);
-    let words = &cells.filled.words()[first_row * cells.filled.stride()..];
-    let sides = |row: &[u64]| [row[0] & 1 == 1, row[last / 64] >> (last % 64) & 1 == 1];
-    let (mut above, mut first_run_above) = ([false; 2], 0);
-    for strip in index.strips(words) {
-        if list.len() < count + 3 {
-            list.resize(2 * count + 3, SideContact::default());
+    let (stride, last, before) = (cells.filled.stride(), cells.filled.cols() - 1, index.before());
+    let words = &cells.filled.words()[first_row * stride..];
+    let (mut joined, mut along_left, mut along_right) =
+        (0, Follower::default(), Follower::default());
+    for first in (0..before.len() - 1).step_by(64) {
+        let [mut top_left, mut top_right, mut bottom_left, mut bottom_right] = [0u64; 4];
+        for pair in before[first..before.len().min(first + 65)].windows(2).rev() {
+            let (top, bottom) = (pair[0].0 * stride, (pair[1].0 - 1) * stride);
+            top_left = top_left << 1 | words[top] & 1;
+            bottom_left = bottom_left << 1 | words[bottom] & 1;
+            top_right = top_right << 1 | words[top + last / 64] >> (last % 64) & 1;
+            bottom_right = bottom_right << 1 | words[bottom + last / 64] >> (last % 64) & 1;
         }
-        let ([left, right], bottom) = (sides(strip.top), sides(strip.bottom));
-        let (row, first_run) = (first_row + strip.row, strip.runs_before + 1);
-        let mut note = |touches: bool, runs, rows| {
-            list[count] = SideContact { runs, rows };
-            count += usize::from(touches);
-        };
-        note((left | bottom[0]) & (right | bottom[1]), [first_run, strip.last_run], [row, row]);
-        if is_diagonal {
-            note(left & above[1], [first_run, strip.runs_before], [row, row.wrapping_sub(1)]);
-            note(above[0] & right, [first_run_above, strip.last_run], [row.wrapping_sub(1), row]);
-        }
-        (above, first_run_above) = (bottom, first_run);
-    }
-    let mut joined = 0;
-    for &SideContact { runs: [a, b], rows } in &list[..count] {
-        if cells.have_one_value((rows[0], 0), (rows[1], last)) {
-            joined += Label::from(union(parents, a, b));
+        let corners = if is_diagonal { u64::MAX } else { 0 };
+        // Each kind of contact, and whether its left and its right cell lie in the strip above.
+        for (contacts, [left_up, right_up]) in [
+            ((top_left | bottom_left) & (top_right | bottom_right), [0, 0]),
+            (top_left & along_right.after_set(bottom_right) & corners, [0, 1]),
+            (along_left.after_set(bottom_left) & top_right & corners, [1, 0]),
+        ] {
+            for strip in ones(contacts).map(|bit| first + bit) {
+                let row = first_row + before[strip].0;
+                if cells.have_one_value((row - left_up, 0), (row - right_up, last)) {
+                    let (left, right) =
+                        (before[strip - left_up].1 + 1, before[strip + 1 - right_up].1);
+                    joined += Label::from(union(parents, left, right));
+                }
+            }
         }
     }
     joined

@@ -1,16 +1,15 @@
-//! The counter: which kernels a grid goes through, whole or in bands, and their scratch memory.
+//! The counter: whether a grid goes through whole, in bands, or in tiles.
 
-use fearless_simd::{Simd, dispatch};
-
+use super::band_counter::{BandCounter, Goal};
 use super::band_regions::Wanted;
 use super::cells::Cells;
-use super::label::Labeller;
-use super::measure::Measurer;
+use super::joiner::{BandJoiner, Piece, WaitingRows};
 use super::regions::RegionFinder;
-use super::seam::{Band, BandJoiner, Seams};
-use super::shrink::Shrinker;
-use super::strips::{MIN_BAND_ROWS, Strips, band_height};
-use crate::grid::{Connectivity, Grid, RegionFilter, transpose};
+use super::seam::Seams;
+use super::strips::{MIN_BAND_ROWS, ROWS_A_WIDE_BAND, WIDE_STRIDE, band_height};
+use super::tiles::Tiling;
+use crate::cancel::checkpoint;
+use crate::grid::{Connectivity, Grid, RegionFilter};
 use crate::simd::Level;
 
 /// Counts, measures and labels the groups of set cells in a grid. It keeps its scratch memory from
@@ -24,24 +23,11 @@ use crate::simd::Level;
 /// assert_eq!(DepositCounter::new(Connectivity::Four).count(&diagonal), 3);
 /// ```
 pub struct DepositCounter {
-    pub(super) connectivity: Connectivity,
-    pub(super) level: Level,
-    shrinker: Shrinker,
-    pub(super) labeller: Labeller,
-    pub(super) measurer: Measurer,
-    transposed: Grid,
+    pub(super) bands: BandCounter,
     /// What [`Self::sizes`] returned last.
     pub(super) sizes: Vec<u64>,
     /// For labels.
     finder: RegionFinder,
-}
-
-/// What is to be found out about some rows.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Goal {
-    Count,
-    /// The count, and each region's size in the [`Measurer`].
-    Sizes,
 }
 
 impl DepositCounter {
@@ -51,9 +37,8 @@ impl DepositCounter {
     }
 
     pub(crate) fn at_level(connectivity: Connectivity, level: Level) -> Self {
-        let (shrinker, labeller, measurer, transposed, sizes) = Default::default();
         let finder = RegionFinder::new(connectivity.into(), RegionFilter::default(), level);
-        Self { connectivity, level, shrinker, labeller, measurer, transposed, sizes, finder }
+        Self { bands: BandCounter::new(connectivity, level), sizes: Vec::new(), finder }
     }
 
     /// The number of regions.
@@ -62,11 +47,9 @@ impl DepositCounter {
             return 0;
         }
         if self.needs_bands(grid) {
-            return self
-                .joiner(grid.words(), grid.cols(), Seams::default(), Goal::Count)
-                .take_regions();
+            return self.joiner(grid, Goal::Count).take_regions();
         }
-        self.label(grid.words(), grid.cols(), Goal::Count, None)
+        self.bands.label(grid.words(), grid.cols(), Goal::Count, None)
     }
 
     /// Writes a label for each cell, row by row, and returns the number of regions. A clear cell
@@ -88,119 +71,68 @@ impl DepositCounter {
     pub fn labels(&mut self, grid: &Grid, labels: &mut [u32]) -> u64 {
         assert_eq!(labels.len(), grid.rows() * grid.cols(), "each cell needs one label");
         assert!(labels.len() < 1 << 31, "the grid is too large to label");
-        let wanted = Wanted { image_rows: grid.rows(), ..Wanted::default() };
+        let wanted = Wanted { order: true, image_rows: grid.rows(), ..Wanted::default() };
         let regions = self.finder.find(Cells::of(grid), wanted);
         self.finder.write_labels(grid, (grid.rows(), grid.cols()), labels);
         regions
     }
 
-    /// Summarises some rows of a larger grid as bands, top first, for a [`BandJoiner`] to join.
-    pub(crate) fn bands(&mut self, rows: &Grid, seams: Seams, each: impl FnMut(Band)) {
-        self.each_band(rows.words(), rows.cols(), seams, Goal::Count, each);
-    }
-
-    /// Like [`Self::bands`], for [`BandJoiner::take_sizes`].
-    pub(crate) fn bands_with_sizes(&mut self, rows: &Grid, seams: Seams, each: impl FnMut(Band)) {
-        self.each_band(rows.words(), rows.cols(), seams, Goal::Sizes, each);
+    /// Summarises some rows of a larger grid, top first, for a [`BandJoiner`] to join.
+    pub(crate) fn pieces(
+        &mut self,
+        rows: &Grid,
+        seams: Seams,
+        with_sizes: bool,
+        mut each: impl FnMut(Piece),
+    ) {
+        let goal = if with_sizes { Goal::Sizes } else { Goal::Count };
+        match WaitingRows::of(rows, &self.bands, goal) {
+            Some(rows) => each(Piece::Rows(rows)),
+            None => self.each_band(rows, seams, goal, &mut each),
+        }
     }
 
     fn band_height(&self, stride: usize) -> usize {
-        band_height(stride, self.connectivity == Connectivity::Eight)
+        match stride {
+            WIDE_STRIDE.. => ROWS_A_WIDE_BAND,
+            _ => band_height(stride, self.bands.connectivity == Connectivity::Eight),
+        }
     }
 
+    /// Whether the grid is too large to be labelled at once.
     pub(super) fn needs_bands(&self, grid: &Grid) -> bool {
-        grid.rows() > MIN_BAND_ROWS && grid.rows() > self.band_height(grid.stride())
+        grid.stride() >= WIDE_STRIDE
+            || (grid.rows() > MIN_BAND_ROWS && grid.rows() > self.band_height(grid.stride()))
     }
 
-    pub(super) fn joiner(
-        &mut self,
-        words: &[u64],
-        cols: usize,
-        seams: Seams,
-        goal: Goal,
-    ) -> BandJoiner {
+    pub(super) fn joiner(&mut self, grid: &Grid, goal: Goal) -> BandJoiner {
         let mut joiner = BandJoiner::default();
-        self.each_band(words, cols, seams, goal, |band| joiner.add(band));
+        self.each_band(grid, Seams::default(), goal, &mut |band| joiner.add(band));
         joiner
     }
 
-    fn each_band(
-        &mut self,
-        words: &[u64],
-        cols: usize,
-        seams: Seams,
-        goal: Goal,
-        mut each: impl FnMut(Band),
-    ) {
-        let stride = cols / 64 + 1;
-        let bands = words.chunks(self.band_height(stride) * stride);
+    fn each_band(&mut self, rows: &Grid, seams: Seams, goal: Goal, each: &mut dyn FnMut(Piece)) {
+        let (cols, stride) = (rows.cols(), rows.stride());
+        let bands = rows.words().chunks(self.band_height(stride) * stride);
         let count = bands.len();
         for (index, words) in bands.enumerate() {
-            let top = (seams.above || index > 0).then(|| &words[..stride]);
-            let bottom = (seams.below || index + 1 < count).then(|| &words[words.len() - stride..]);
-            let mut band = Band::new(self.connectivity, self.level, [top, bottom]);
-            band.regions = self.label(words, cols, goal, Some(&mut band));
-            band.sizes =
-                (goal == Goal::Sizes).then(|| self.measurer.band_sizes(&band, &mut self.sizes));
-            self.labeller.renumber(&mut band);
-            each(band);
+            checkpoint();
+            let seams =
+                Seams { above: seams.above || index > 0, below: seams.below || index + 1 < count };
+            let band = match stride {
+                WIDE_STRIDE.. => {
+                    let rows = &Vec::from_iter(words.chunks(stride));
+                    Tiling { rows, cols, seams, goal }.band(&mut self.bands, false)
+                }
+                _ => self.bands.band(words, cols, seams, goal),
+            };
+            each(Piece::Band(Box::new(band)));
         }
-    }
-
-    /// Counts the regions in one or more rows, and gives the band's edges their roots.
-    pub(super) fn label(
-        &mut self,
-        words: &[u64],
-        cols: usize,
-        goal: Goal,
-        band: Option<&mut Band>,
-    ) -> u64 {
-        dispatch!(self.level, simd => match self.connectivity {
-            Connectivity::Four => self.label_as::<_, false>(simd, words, cols, goal, band),
-            Connectivity::Eight => self.label_as::<_, true>(simd, words, cols, goal, band),
-        })
-    }
-
-    #[inline(always)]
-    fn label_as<S: Simd, const DIAGONAL: bool>(
-        &mut self,
-        simd: S,
-        words: &[u64],
-        cols: usize,
-        goal: Goal,
-        band: Option<&mut Band>,
-    ) -> u64 {
-        let (mut words, mut stride, mut vanished) = (words, cols / 64 + 1, 0);
-        let is_transposed = transpose::pays(words.len() / stride, cols);
-        if is_transposed {
-            transpose::transpose(self.level, words, cols, &mut self.transposed);
-            (words, stride) = (self.transposed.words(), self.transposed.stride());
-        }
-        // Shrinking can spare a band's top and bottom row, but not its sides.
-        if goal == Goal::Count && (!is_transposed || band.is_none()) {
-            (vanished, words) =
-                self.shrinker.shrink::<S, DIAGONAL>(simd, words, stride, band.is_some());
-        }
-        let (regions, last) = self.labeller.label::<S, DIAGONAL>(simd, words, stride);
-        if goal == Goal::Sizes {
-            self.measurer.measure_set_cells::<S, DIAGONAL>(simd, words, stride, &self.labeller);
-        }
-        match band {
-            Some(band) if is_transposed => {
-                self.labeller.label_sides::<DIAGONAL>(&self.transposed, band)
-            }
-            Some(band) => {
-                let first = Strips::<DIAGONAL>::new(words, stride).current;
-                self.labeller.label_edges(first, last, band);
-            }
-            None => {}
-        }
-        vanished + regions
     }
 }
 
 impl std::fmt::Debug for DepositCounter {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_tuple("DepositCounter").field(&self.connectivity).finish()
+        out.debug_tuple("DepositCounter").field(&self.bands.connectivity).finish()
     }
 }

@@ -1,11 +1,10 @@
-//! Which runs of a band's first and last row belong together, once the band has been labelled.
+//! Which runs of a band's edges belong together, once the band has been labelled.
 
 use super::forest::{Label, root};
 use super::label::Labeller;
 use super::runs::{Follower, rank};
-use super::seam::Band;
+use super::seam::{Band, Edge};
 use super::strips::{Strip, Strips};
-use crate::grid::Grid;
 
 impl Labeller {
     /// Labels the band's edges, which are the top row of its first strip and the bottom of its
@@ -20,16 +19,20 @@ impl Labeller {
         }
     }
 
-    /// Labels the band's edges, which are the first and last column of `transposed`.
+    /// Labels the edges that are the first and the last column of the rows labelled last.
     #[inline(always)]
-    pub fn label_sides<const DIAGONAL: bool>(&mut self, transposed: &Grid, band: &mut Band) {
-        let strips = Strips::<DIAGONAL>::new(transposed.words(), transposed.stride());
+    pub fn label_sides<const DIAGONAL: bool>(
+        &mut self,
+        words: &[u64],
+        cols: usize,
+        [left, right]: [&mut Edge; 2],
+    ) {
+        let strips = Strips::<DIAGONAL>::new(words, cols / 64 + 1);
         let (mut runs, mut are_set_above) = (0, [false; 2]);
         for strip in [strips.current].into_iter().chain(strips) {
             let first_run = runs + 1;
             runs += strip.runs();
-            let sides =
-                [(&mut band.top, 0, first_run), (&mut band.bottom, transposed.cols() - 1, runs)];
+            let sides = [(&mut *left, 0, first_run), (&mut *right, cols - 1, runs)];
             for ((edge, col, run), is_set_above) in sides.into_iter().zip(&mut are_set_above) {
                 for row in [strip.top, strip.bottom] {
                     let is_set = row[col / 64] >> (col % 64) & 1 == 1;
@@ -61,14 +64,14 @@ impl Labeller {
     /// Replaces the edges' roots by numbers from 0, in the order in which they first appear. The
     /// forest has served, so it can hold them meanwhile.
     pub fn renumber(&mut self, band: &mut Band) {
-        for &root in band.top.labels.iter().chain(&band.bottom.labels) {
-            self.parents[root as usize] = Label::MAX;
-        }
-        for label in band.top.labels.iter_mut().chain(&mut band.bottom.labels) {
-            let number = &mut self.parents[*label as usize];
-            *number = band.labels.min(*number);
-            band.labels += Label::from(*number == band.labels);
-            *label = *number;
-        }
+        band.edge_labels().for_each(|root| self.parents[root as usize] = Label::MAX);
+        let mut labels = 0;
+        band.relabel(|root| {
+            let number = &mut self.parents[root as usize];
+            *number = labels.min(*number);
+            labels += Label::from(*number == labels);
+            *number
+        });
+        band.labels = labels;
     }
 }

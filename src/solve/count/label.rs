@@ -18,7 +18,7 @@ use fearless_simd_macros::simd;
 use super::forest::Label;
 use super::links::{LINKS_AT_ONCE, Link, follow};
 use super::runs::Follower;
-use super::strips::{Strip, Strips};
+use super::strips::{Strip, Strips, checkpoint_if_wide};
 
 pub(super) struct Labeller {
     /// The forest of the rows labelled last, indexed by run number from 1, and their runs.
@@ -85,6 +85,7 @@ fn label<'a, S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     let mut upper = strips.current;
     let (mut runs, mut upper_runs, mut joined, mut count) = (upper.runs(), 0, 0, 0);
     for lower in strips {
+        checkpoint_if_wide(stride);
         let [upper_top, upper_bottom, top, bottom] =
             [upper.top, upper.bottom, lower.top, lower.bottom].map(|row| &row[..stride]);
         let (mut above, mut below) = (StripScan::default(), StripScan::default());

@@ -15,6 +15,7 @@ use fearless_simd_macros::simd;
 
 use super::forest::{Label, union};
 use super::runs::rank;
+use crate::sys::pages::reserve;
 
 /// Few enough to stay in the level 1 cache.
 pub(super) const LINKS_AT_ONCE: usize = 256;
@@ -47,7 +48,9 @@ pub(super) fn follow<S: Simd>(
 ) -> Label {
     assert!(runs < Label::MAX / 2, "a band has too many runs");
     // Whole vectors, so that there is no loop for the odd ones.
-    parents.extend(parents.len() as Label..(runs + RANKS as Label).next_multiple_of(32));
+    let new = parents.len() as Label..(runs + RANKS as Label).next_multiple_of(32);
+    reserve(parents, new.len());
+    parents.extend(new);
     let (mut joined, mut merging, mut count) = (0, [0u8; LINKS_AT_ONCE], 0);
     let labels = Cell::from_mut(&mut parents[..]).as_slice_of_cells();
     for (index, link) in links.iter().enumerate() {

@@ -10,19 +10,21 @@
 //! sizes          4   2   4
 //! ```
 //!
-//! A parent comes before its children, so one pass from the last run to the first adds each run to
-//! its parent, and leaves each region's size at its root.
+//! A parent comes before its children, so one pass from the first run to the last finds each run's
+//! root, and adds the run to it.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, mask8x64, u8x64, u32x8, u64x8};
 use fearless_simd_macros::simd;
 
 use super::band_sizes::BandSizes;
-use super::forest::Label;
+use super::forest::{Label, flatten};
 use super::label::Labeller;
 use super::run_index::RunIndex;
 use super::runs::Follower;
 use super::seam::Band;
 use super::strips::Strips;
+use crate::sys::pages::lengthen;
 
 /// Sizes below this are sorted by counting. Where there are many regions, most are that small.
 const SMALL: usize = 64;
@@ -43,18 +45,18 @@ pub(super) struct Measurer {
 }
 
 impl Measurer {
-    /// Measures the indexed rows, whose runs' forest is `parents`.
+    /// Measures the indexed rows, whose runs' forest is `parents`, and flattens that.
     #[inline(always)]
     pub fn measure<S: Simd>(
         &mut self,
         simd: S,
         index: &RunIndex,
         words: &[u64],
-        parents: &[Label],
+        parents: &mut [Label],
     ) {
         let runs = self.make_room(index.runs());
         cells_before(simd, index, words, &mut self.cells);
-        self.regions = add_up(simd, &parents[..=runs], &mut self.cells, &mut self.roots);
+        self.regions = add_up(simd, &mut parents[..=runs], &mut self.cells, &mut self.roots);
     }
 
     /// The same for the rows that `labeller` has just labelled. Where nothing else needs an index,
@@ -65,7 +67,7 @@ impl Measurer {
         simd: S,
         words: &[u64],
         stride: usize,
-        labeller: &Labeller,
+        labeller: &mut Labeller,
     ) {
         let runs = self.make_room(labeller.runs);
         // A constant stride unrolls the loop along a row.
@@ -74,20 +76,28 @@ impl Measurer {
             2 => set_cells_before::<S, DIAGONAL, 2>(simd, words, stride, &mut self.cells),
             _ => set_cells_before::<S, DIAGONAL, 0>(simd, words, stride, &mut self.cells),
         }
-        self.regions = add_up(simd, &labeller.parents[..=runs], &mut self.cells, &mut self.roots);
+        self.regions =
+            add_up(simd, &mut labeller.parents[..=runs], &mut self.cells, &mut self.roots);
+    }
+
+    /// Only flattens the forest of so many runs, and lists its roots. The sizes mean nothing.
+    #[inline(always)]
+    pub fn find_roots<S: Simd>(&mut self, simd: S, runs: Label, parents: &mut [Label]) {
+        let parents = &mut parents[..=runs as usize];
+        flatten(parents);
+        lengthen(&mut self.roots, parents.len());
+        self.regions = list_roots(simd, parents, &mut self.roots);
     }
 
     #[inline(always)]
     fn make_room(&mut self, runs: Label) -> usize {
         let runs = runs as usize;
-        if self.roots.len() <= runs {
-            self.cells.resize(runs + 1 + RUNS_A_WORD, 0);
-            self.roots.resize(runs + 1, 0);
-        }
+        lengthen(&mut self.cells, runs + 1 + RUNS_A_WORD);
+        lengthen(&mut self.roots, runs + 1);
         runs
     }
 
-    /// The roots, from the last to the first.
+    /// The roots, in rising order.
     #[inline(always)]
     pub fn roots(&self) -> &[Label] {
         &self.roots[..self.regions]
@@ -102,8 +112,8 @@ impl Measurer {
     /// The sizes of the band measured last, whose edges still hold roots.
     pub fn band_sizes(&mut self, band: &Band, sorted: &mut Vec<u64>) -> BandSizes {
         // Each root gives its size where it first appears, which is how the edges get numbered.
-        let roots = band.top.labels.iter().chain(&band.bottom.labels);
-        let taken = roots.map(|&root| std::mem::take(&mut self.cells[root as usize]));
+        let roots = band.edge_labels();
+        let taken = roots.map(|root| std::mem::take(&mut self.cells[root as usize]));
         let open = taken.filter(|&size| size > 0).collect();
         self.sort_sizes(sorted);
         BandSizes::new(open, sorted)
@@ -153,6 +163,46 @@ impl Tally<'_> {
         }
         self.total += cells_in(u64::MAX);
     }
+
+    /// Takes the next word of a strip of set cells, with a weight of `bottoms` for its second row.
+    #[inline(always)]
+    fn add_set_cells<S: Simd>(
+        &mut self,
+        simd: S,
+        starts: u64,
+        [top, bottom]: [u64; 2],
+        bottoms: u64,
+    ) {
+        // Narrower vectors compress bytes no faster than the plain loop lists them.
+        if S::u8s::LEN < 64 || bottoms > 1 || starts.count_ones() as usize <= RUNS_AT_ONCE {
+            return self.add(
+                starts,
+                #[inline(always)]
+                |mask| cells_of(top, mask) + bottoms * cells_of(bottom, mask),
+            );
+        }
+        let bottom = bottom & bottoms.wrapping_neg();
+        let all = cells_to_the_left(simd, top) + cells_to_the_left(simd, bottom);
+        let listed = all.compress(mask8x64::from_bitmask(simd, starts)).to_array();
+        // Runs of set cells lie apart, so at most every other cell starts one.
+        for (before, cells) in self.before[self.run..][..32].iter_mut().zip(listed) {
+            *before = self.total + u64::from(cells);
+        }
+        self.run += starts.count_ones() as usize;
+        self.total += u64::from(top.count_ones() + bottom.count_ones());
+    }
+}
+
+/// For each cell of a word, how many set ones come before it: in its own byte, and in those before.
+#[inline(always)]
+fn cells_to_the_left<S: Simd>(simd: S, word: u64) -> u8x64<S> {
+    let bytes: u8x64<S> = u64x8::splat(simd, word).bitcast();
+    let own = bytes.swizzle_dyn_within_blocks(u8x64::from_fn(simd, |cell| cell as u8 / 8));
+    let own = own & u8x64::from_fn(simd, |cell| (1 << (cell % 8)) - 1);
+    let earlier = u64x8::from_fn(simd, |byte| (1 << (8 * byte)) - 1) & word;
+    let earlier: u8x64<S> = earlier.count_ones().bitcast();
+    own.count_ones()
+        + earlier.swizzle_dyn_within_blocks(u8x64::from_fn(simd, |cell| cell as u8 & 8))
 }
 
 #[inline(always)]
@@ -180,7 +230,7 @@ fn cells_before<S: Simd>(_: S, index: &RunIndex, words: &[u64], before: &mut [u6
 #[inline(never)]
 #[simd]
 fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
-    _: S,
+    simd: S,
     words: &[u64],
     stride: usize,
     before: &mut [u64],
@@ -190,34 +240,46 @@ fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     for (strip, height) in Strips::<DIAGONAL>::new(words, stride).with_heights() {
         let (mut follower, height) = (Follower::default(), height as u64);
         for (&top, &bottom) in strip.top[..stride].iter().zip(&strip.bottom[..stride]) {
-            tally.add(
-                follower.starts(top | bottom),
-                #[inline(always)]
-                |mask| match DIAGONAL {
-                    true => cells_of(top, mask) + (height - 1) * cells_of(bottom, mask),
-                    false => height * cells_of(top, mask),
-                },
-            );
+            tally.add_set_cells(simd, follower.starts(top | bottom), [top, bottom], height - 1);
         }
     }
     tally.before[tally.run] = tally.total;
 }
 
-/// Turns the cells before each run into the cells of each root's region. Lists the roots, and
-/// returns how many there are.
+/// Turns the cells before each run into the cells of each root's region, and flattens the forest.
+/// Lists the roots, and returns how many there are.
 #[inline(never)]
 #[simd]
-fn add_up<S: Simd>(_: S, parents: &[Label], cells: &mut [u64], roots: &mut [Label]) -> usize {
-    let cells = &mut cells[..=parents.len()];
+fn add_up<S: Simd>(
+    simd: S,
+    parents: &mut [Label],
+    cells: &mut [u64],
+    roots: &mut [Label],
+) -> usize {
+    let (cells, mut before) = (&mut cells[..=parents.len()], 0);
     for run in 1..parents.len() {
-        cells[run] = cells[run + 1] - cells[run];
+        let (root, after) = (parents[parents[run] as usize], cells[run + 1]);
+        (parents[run], cells[run]) = (root, 0);
+        cells[root as usize] += after - std::mem::replace(&mut before, after);
     }
-    let mut regions = 0;
-    for run in (1..parents.len()).rev() {
-        let parent = parents[run] as usize;
-        cells[parent] += cells[run] * u64::from(parent != run);
-        roots[regions] = run as Label;
-        regions += usize::from(parent == run);
+    list_roots(simd, parents, roots)
+}
+
+/// Returns how many there are. `roots` has room for all runs.
+#[inline(never)]
+#[simd]
+fn list_roots<S: Simd>(simd: S, parents: &[Label], roots: &mut [Label]) -> usize {
+    let (whole, rest) = parents[1..].as_chunks();
+    let (mut runs, mut count) = (u32x8::load_array(simd, [1, 2, 3, 4, 5, 6, 7, 8]), 0);
+    for parents in whole {
+        let is_root = u32x8::load_array_ref(simd, parents).simd_eq(runs);
+        runs.compress(is_root).store_slice(&mut roots[count..][..8]);
+        count += is_root.to_bitmask().count_ones() as usize;
+        runs += 8;
     }
-    regions
+    for (run, &parent) in (runs[0]..).zip(rest) {
+        roots[count] = run;
+        count += usize::from(parent == run);
+    }
+    count
 }

@@ -16,8 +16,10 @@ use super::forest::{Label, flatten, union};
 use super::image::{write_kept, write_labels};
 use super::strips::band_height;
 use super::wrapped::WrappedShrinker;
+use crate::cancel::checkpoint;
 use crate::grid::{Grid, Neighbourhood, Position, Region, RegionFilter};
 use crate::simd::Level;
+use crate::sys::pages::reserve;
 
 /// It keeps its scratch memory from grid to grid, and tells of the grid that it was given last.
 pub(crate) struct RegionFinder {
@@ -68,7 +70,11 @@ impl RegionFinder {
     /// Finds the regions that pass the filter, and returns their number.
     pub fn find(&mut self, cells: Cells, wanted: Wanted) -> u64 {
         let Self { level, neighbourhood, filter, .. } = *self;
-        let wanted = wanted.with_implied();
+        let (mut wanted, all) = (wanted.with_implied(), RegionFilter::default());
+        let is_only_counted = wanted == Wanted::default();
+        wanted.areas |= RegionFilter { enclosed: false, ..filter } != all;
+        // Of equally large regions, the first are kept.
+        wanted.order |= wanted.image_rows > 0 && filter.largest < all.largest;
         let task = Task { level, cells, neighbourhood, filter: &filter, wanted };
         let (rows, cols) = (cells.filled.rows(), cells.filled.cols());
         (self.cols, self.wanted) = (cols, wanted);
@@ -87,7 +93,7 @@ impl RegionFinder {
         }
         self.bands.resize_with(1, BandRegions::default);
         let band = &mut self.bands[0];
-        if !wanted.areas && filter == RegionFilter::default() && cells.holding.is_none() {
+        if is_only_counted && filter == all && cells.holding.is_none() {
             let (vanished, filled) = match cells.values {
                 Some(_) => (0, cells.filled),
                 None => self.shrinker.shrink(level, cells.filled, neighbourhood.is_diagonal()),
@@ -110,6 +116,7 @@ impl RegionFinder {
     fn find_in_bands(&mut self, task: &Task, height: usize) {
         let rows = task.cells.filled.rows();
         let one_band = |labeller: &mut BandLabeller, band: usize| {
+            checkpoint();
             let rows = band * height..rows.min((band + 1) * height);
             let mut band = BandRegions { rows, ..BandRegions::default() };
             labeller.label(task, &mut band);
@@ -128,7 +135,10 @@ impl RegionFinder {
         };
 
         let (mut offsets, Table { tallies, shapes }) = (Vec::new(), &mut self.table);
+        reserve(tallies, self.bands.iter().map(|band| band.table.tallies.len()).sum());
+        reserve(shapes, self.bands.iter().map(|band| band.table.shapes.len()).sum());
         for band in &mut self.bands {
+            checkpoint();
             offsets.push(tallies.len() as Label);
             let table = std::mem::take(&mut band.table);
             tallies.extend(table.tallies);
@@ -137,6 +147,7 @@ impl RegionFinder {
         let parts = Label::try_from(tallies.len()).expect("a grid has too many regions");
         let mut parents = Vec::from_iter(0..parts);
         for upper in 0..edges.len() - usize::from(!task.neighbourhood.wrap.is_vertical()) {
+            checkpoint();
             let lower = (upper + 1) % edges.len();
             let (above, below) = (&edges[upper][1], &edges[lower][0]);
             let rows = [above, below].map(|edge| Row { row: edge.row, starts: &edge.starts });
@@ -187,19 +198,16 @@ impl RegionFinder {
             labels[part + 1] = labels[root as usize + 1];
         }
         for (band, &offset) in self.bands.iter_mut().zip(offsets) {
+            checkpoint();
             for label in &mut band.labels {
                 *label = labels[(*label + offset * u32::from(*label > 0)) as usize];
             }
         }
     }
 
-    /// Each region's area, if those were wanted.
-    pub fn areas(&self) -> impl ExactSizeIterator<Item = u64> {
-        self.table.tallies.iter().map(|tally| tally.area)
-    }
-
     /// Each region with the measures that were wanted.
-    pub fn regions(&self) -> impl ExactSizeIterator<Item = Region> {
+    #[inline]
+    pub fn regions(&self) -> impl ExactSizeIterator<Item = Region> + Clone {
         let Self { table, cols, wanted, .. } = self;
         table.tallies.iter().enumerate().map(|(index, &tally)| {
             let is_enclosed = wanted.enclosed && tally.flags & ON_BORDER == 0;
@@ -211,12 +219,13 @@ impl RegionFinder {
     }
 
     /// Writes the labels of the top left `rows` by `cols` cells, row by row, with 0 outside the
-    /// regions. That many rows of an image were wanted.
+    /// regions. That many rows of an image were wanted, in order.
     pub fn write_labels(&mut self, filled: &Grid, (rows, cols): Position, labels: &mut [u32]) {
-        assert!(rows <= self.wanted.image_rows && labels.len() == rows * cols);
+        assert!(self.wanted.order && rows <= self.wanted.image_rows && labels.len() == rows * cols);
         let Some(first) = self.bands.first().filter(|_| !labels.is_empty()) else { return };
         let (level, cells) = (self.level, first.rows.len() * cols);
         let write = |line: &mut _, (band, labels): (&BandRegions, &mut [u32])| {
+            checkpoint();
             let words = filled.rows_in(band.rows.clone());
             dispatch!(level, simd => write_labels(simd, band, words, cols, line, labels));
         };
@@ -231,7 +240,8 @@ impl RegionFinder {
     /// Finds the regions, and gives the labels of the top left `rows` by `cols` cells. Regions may
     /// join out of sight, and only those in sight get a number.
     pub fn corner_labels(&mut self, cells: Cells, (rows, cols): Position) -> Vec<u32> {
-        let regions = self.find(cells, Wanted { image_rows: rows, ..Wanted::default() });
+        let regions =
+            self.find(cells, Wanted { order: true, image_rows: rows, ..Wanted::default() });
         let (mut labels, mut numbers) = (vec![0; rows * cols], vec![0; regions as usize + 1]);
         self.write_labels(cells.filled, (rows, cols), &mut labels);
         labels.iter().for_each(|&label| numbers[label as usize] = u32::from(label > 0));
@@ -249,6 +259,7 @@ impl RegionFinder {
         let Some(first) = self.bands.first() else { return };
         let (level, words) = (self.level, first.rows.len() * filled.stride());
         let write = |(band, kept): (&BandRegions, &mut [u64])| {
+            checkpoint();
             let words = filled.rows_in(band.rows.clone());
             dispatch!(level, simd => write_kept(simd, band, words, kept));
         };

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use super::{Cells, RegionFinder, Wanted, reference};
+use super::{Cells, RegionFinder, TinyRegions, Wanted, reference};
 use crate::fast_paths::FastPath;
+use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::grid::{Connectivity, Grid, Neighbourhood, Region, RegionFilter, ValuePlanes, Wrap};
 use crate::samples;
 use crate::simd::{self, Level};
@@ -46,7 +47,10 @@ fn assert_agrees(
     assert_eq!(finder.find(cells, nothing), regions.len() as u64, "{case}");
 
     finder.find(cells, Wanted { areas: true, ..nothing });
-    let mut areas = [finder.areas().collect(), Vec::from_iter(regions.iter().map(|one| one.area))];
+    let mut areas = [
+        Vec::from_iter(finder.regions().map(|one| one.area)),
+        regions.iter().map(|one| one.area).collect(),
+    ];
     areas.iter_mut().for_each(|areas| areas.sort_unstable());
     assert_eq!(areas[0], areas[1], "{case}");
 
@@ -56,9 +60,17 @@ fn assert_agrees(
 
     finder.find(cells, Wanted { perimeters: true, enclosed: true, image_rows: rows, ..nothing });
     assert_eq!(Vec::from_iter(finder.regions()), regions, "{case}");
-    let (mut written, mut kept) = (vec![7; rows * cols], samples::shape(0, 9, 70));
-    finder.write_labels(cells.filled, size, &mut written);
-    assert_eq!(written, labels, "{case}");
+    let assert_labels = |finder: &mut RegionFinder| {
+        let mut written = vec![7; rows * cols];
+        finder.write_labels(cells.filled, size, &mut written);
+        assert_eq!(written, labels, "{case}");
+    };
+    assert_labels(finder);
+    finder.find(cells, Wanted { order: true, image_rows: rows, ..nothing });
+    assert_labels(finder);
+
+    let mut kept = samples::shape(0, 9, 70);
+    finder.find(cells, Wanted { image_rows: rows, ..nothing });
     finder.write_kept(cells.filled, &mut kept);
     assert_eq!(kept, Grid::from_fn(rows, cols, |row, col| labels[row * cols + col] > 0), "{case}");
 }
@@ -153,4 +165,50 @@ fn noise_that_wraps_is_shrunk_and_keeps_its_count() {
         }
     }
     assert!(FastPath::Shrinking.take() > rows_in_all / 2);
+}
+
+#[test]
+fn each_lane_has_its_grid_s_regions_and_images() {
+    let rng = &mut Rng::with_seed(4);
+    let levels = simd::levels();
+    for level in levels.iter().cycle().take(1200) {
+        let neighbourhood = rng.choice(samples::CONNECTIVITIES).unwrap().into();
+        let (filter, must_hold) =
+            (RegionFilter { largest: usize::MAX, ..filter(rng) }, rng.u8(..4) == 0);
+        let any_size = |rng: &mut Rng| [(); 2].map(|()| rng.usize(1..LANES + 4).min(LANES)).into();
+        let (first_size, is_stack): ((_, _), _) = (any_size(rng), rng.bool());
+        let (mut batch, mut expected) = (TinyBatch::default(), Vec::new());
+        for _ in 0..rng.usize(1..=LANES) {
+            let (rows, cols) = if is_stack { first_size } else { any_size(rng) };
+            let (grid, marks) = (samples::any(rng, rows, cols), samples::noise(rng, rows, cols, 9));
+            let lane = batch.add(&grid);
+            marks.set_cells().for_each(|cell| batch.targets.set(lane, cell));
+            let cells = Cells { holding: must_hold.then_some(&marks), ..Cells::of(&grid) };
+            expected.push((reference::regions(cells, neighbourhood, &filter), grid));
+        }
+        let mut found = TinyRegions::new(neighbourhood, filter, must_hold, *level).unwrap();
+        let all =
+            Wanted { perimeters: true, enclosed: true, image_rows: LANES, ..Wanted::default() };
+        found.find(&mut batch, all);
+        let (mut cells, case) =
+            (Grid::default(), format!("{neighbourhood:?} {filter:?} {level:?}"));
+        for (lane, ((regions, labels), grid)) in expected.iter().enumerate() {
+            assert_eq!(usize::from(found.counts[lane]), regions.len(), "{case} {grid:?}");
+            assert_eq!(&Vec::from_iter(found.of(lane)), regions, "{case} {grid:?}");
+            for passed in [true, false] {
+                let (rows, cols) = (grid.rows(), grid.cols());
+                found.write_cells(lane, (rows, cols), passed, &mut cells);
+                let is_one =
+                    |row, col| grid.get(row, col) && (labels[row * cols + col] > 0) == passed;
+                assert_eq!(cells, Grid::from_fn(rows, cols, is_one), "{case} {grid:?}");
+            }
+        }
+        if is_stack {
+            let labels =
+                Vec::from_iter(expected.iter().flat_map(|((_, labels), _)| labels.clone()));
+            let mut written = vec![7; labels.len()];
+            found.write_labels(first_size, &mut written);
+            assert_eq!(written, labels, "{case} {expected:?}");
+        }
+    }
 }

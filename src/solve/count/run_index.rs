@@ -13,13 +13,13 @@ use fearless_simd_macros::simd;
 use super::cells::Cells;
 use super::forest::Label;
 use super::runs::Follower;
-use super::strips::Strips;
+use super::strips::{Strips, checkpoint_if_wide};
 use crate::grid::ValuePlanes;
+use crate::sys::pages::lengthen;
 
 #[derive(Default)]
 pub(super) struct RunIndex {
     stride: usize,
-    /// The rows and the runs before each strip, and after the last.
     before: Vec<(usize, Label)>,
     /// A row of words for each strip; it may be longer than they need.
     starts: Vec<u64>,
@@ -69,6 +69,7 @@ impl RunIndex {
         self.restart(rows.len() * stride, stride);
         let mut runs = 0;
         for row in rows.clone() {
+            checkpoint_if_wide(stride);
             if row > rows.start
                 && filled.row(row) == filled.row(row - 1)
                 && values.repeats(row * cols, (row - 1) * cols, cols)
@@ -89,9 +90,7 @@ impl RunIndex {
     fn restart(&mut self, words: usize, stride: usize) {
         self.stride = stride;
         self.before.clear();
-        if self.starts.len() < words {
-            self.starts.resize(words, 0);
-        }
+        lengthen(&mut self.starts, words);
     }
 
     #[inline(always)]
@@ -99,34 +98,63 @@ impl RunIndex {
         self.before.last().map_or(0, |before| before.1)
     }
 
+    /// The rows and the runs before each strip, and after the last.
+    #[inline(always)]
+    pub fn before(&self) -> &[(usize, Label)] {
+        &self.before
+    }
+
     /// `words` are the rows that were indexed.
     #[inline(always)]
-    pub fn strips<'a>(
-        &'a self,
-        words: &'a [u64],
-    ) -> impl DoubleEndedIterator<Item = IndexedStrip<'a>> {
-        let stride = self.stride;
-        self.before.windows(2).enumerate().map(
-            #[inline(always)]
-            move |(strip, pair)| {
-                let ((row, runs_before), (end, last_run)) = (pair[0], pair[1]);
-                IndexedStrip {
-                    row,
-                    height: end - row,
-                    top: &words[row * stride..][..stride],
-                    bottom: &words[(end - 1) * stride..][..stride],
-                    starts: &self.starts[strip * stride..][..stride],
-                    runs_before,
-                    last_run,
-                }
-            },
-        )
+    pub fn strips<'a>(&'a self, words: &'a [u64]) -> IndexedStrips<'a> {
+        IndexedStrips { stride: self.stride, before: &self.before, starts: &self.starts, words }
     }
 
     /// The first strip and the last.
+    #[inline]
     pub fn ends<'a>(&'a self, words: &'a [u64]) -> [IndexedStrip<'a>; 2] {
-        [self.strips(words).next(), self.strips(words).next_back()]
-            .map(|strip| strip.expect("there is a row"))
+        let (all, last) = (self.strips(words), self.before.len() - 2);
+        [all.get(0), all.get(last)]
+    }
+}
+
+/// A closure in a library's adapter would not always be inlined, and then lack the vector instructions.
+pub(super) struct IndexedStrips<'a> {
+    stride: usize,
+    before: &'a [(usize, Label)],
+    starts: &'a [u64],
+    words: &'a [u64],
+}
+
+impl<'a> IndexedStrips<'a> {
+    #[inline(always)]
+    fn get(&self, strip: usize) -> IndexedStrip<'a> {
+        let Self { stride, before, starts, words } = *self;
+        let ((row, runs_before), (end, last_run)) = (before[strip], before[strip + 1]);
+        IndexedStrip {
+            row,
+            height: end - row,
+            top: &words[row * stride..][..stride],
+            bottom: &words[(end - 1) * stride..][..stride],
+            starts: &starts[strip * stride..][..stride],
+            runs_before,
+            last_run,
+        }
+    }
+}
+
+impl<'a> Iterator for IndexedStrips<'a> {
+    type Item = IndexedStrip<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.before.len() < 2 {
+            return None;
+        }
+        checkpoint_if_wide(self.stride);
+        let strip = self.get(0);
+        (self.before, self.starts) = (&self.before[1..], &self.starts[self.stride..]);
+        Some(strip)
     }
 }
 

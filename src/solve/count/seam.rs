@@ -6,19 +6,14 @@
 //! wanted, a band also has [`BandSizes`].
 
 use fearless_simd::dispatch;
-use rayon::prelude::*;
 
-use super::band_sizes::{BandSizes, SizeCount};
+use super::band_sizes::BandSizes;
 use super::forest::{Label, flatten, union};
 use super::runs::{Contacts, Follower, rank};
+use crate::cancel::checkpoint;
 use crate::grid::Connectivity;
 use crate::simd::Level;
-
-/// The most bytes of bands that wait to be joined.
-const WAITING_BYTES: usize = 1 << 20;
-
-/// Fewer bytes of bands than this are not worth another thread.
-const BYTES_TO_SHARE: usize = 64 << 10;
+use crate::sys::pages::{lengthen, reserve};
 
 /// On which sides of some rows their grid may go on.
 #[derive(Clone, Copy, Default)]
@@ -40,128 +35,134 @@ pub(crate) struct Band {
     pub(super) regions: u64,
     pub(super) top: Edge,
     pub(super) bottom: Edge,
-    /// Both edges' labels are below this.
+    /// Only a tile has these: its first and last column, each as a row.
+    pub(super) sides: [Edge; 2],
+    /// All edges' labels are below this.
     pub(super) labels: Label,
     pub(super) sizes: Option<BandSizes>,
 }
 
 impl Band {
-    /// A band with this top and bottom edge, which is still to be counted and labelled.
+    /// A band with this first and last row, which is still to be counted and labelled.
     pub(super) fn new(
         connectivity: Connectivity,
         level: Level,
-        edges: [Option<&[u64]>; 2],
+        seams: Seams,
+        [first, last]: [&[u64]; 2],
     ) -> Self {
         let diagonal = connectivity == Connectivity::Eight;
-        let [top, bottom] =
-            edges.map(|row| Edge { row: row.unwrap_or_default().to_vec(), labels: Vec::new() });
-        Self { diagonal, level, regions: 0, top, bottom, labels: 0, sizes: None }
+        let [top, bottom] = [(first, seams.above), (last, seams.below)].map(|(row, is_at_seam)| {
+            Edge { row: if is_at_seam { row.to_vec() } else { Vec::new() }, labels: Vec::new() }
+        });
+        let (regions, sides, labels, sizes) = Default::default();
+        Self { diagonal, level, regions, top, bottom, sides, labels, sizes }
     }
 
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let bytes = |edge: &Edge| size_of_val(&edge.row[..]) + size_of_val(&edge.labels[..]);
         let sizes = self.sizes.as_ref().map_or(0, BandSizes::bytes);
         size_of::<Self>() + bytes(&self.top) + bytes(&self.bottom) + sizes
     }
 
-    fn join(mut self, mut lower: Self) -> Self {
-        let mut parents: Vec<Label> = (0..self.labels + lower.labels).collect();
-        let joined = dispatch!(self.level, _ => self.unite(&lower, &mut parents));
-        self.regions = self.regions + lower.regions - joined;
-        lower.bottom.labels.iter_mut().for_each(|label| *label += self.labels);
+    pub(super) fn edge_labels(&self) -> impl Iterator<Item = Label> {
+        let edges = [&self.top, &self.bottom].into_iter().chain(&self.sides);
+        edges.flat_map(|edge| edge.labels.iter().copied())
+    }
+
+    /// Replaces each of [those](Self::edge_labels), in their order.
+    pub(super) fn relabel(&mut self, mut new: impl FnMut(Label) -> Label) {
+        for edge in [&mut self.top, &mut self.bottom].into_iter().chain(&mut self.sides) {
+            edge.labels.iter_mut().for_each(|label| *label = new(*label));
+        }
+    }
+
+    pub(super) fn join(mut self, mut lower: Self) -> Self {
+        checkpoint();
+        let mut parents = Vec::new();
+        reserve(&mut parents, (self.labels + lower.labels) as usize);
+        parents.extend(0..self.labels);
+        self.take_in(&mut lower, &mut parents);
+        self.regions -= self.unite([&self.bottom, &lower.top], &mut parents);
         self.bottom = lower.bottom;
-        self.sizes = self.sizes.take().zip(lower.sizes).map(|(upper, lower)| {
-            let edges = self.top.labels.iter().chain(&self.bottom.labels);
-            upper.join(lower, &mut parents, edges.copied())
-        });
-        if self.top.labels.is_empty() && self.bottom.labels.is_empty() {
-            self.labels = 0;
-        } else {
-            self.renumber(parents);
-        }
-        self
+        drop(lower.top);
+        self.settle(parents)
     }
 
-    /// Joins the sets that touch across the seam, and returns how many that saves. The lower
-    /// band's labels follow this one's in the forest.
-    #[inline(always)]
-    pub(super) fn unite(&self, lower: &Self, parents: &mut [Label]) -> u64 {
-        let (mut above, mut below) = (Follower::default(), Follower::default());
-        let (mut between, mut upper_runs, mut lower_runs) = (Contacts::default(), 0, 0);
-        let mut joined = 0;
-        assert_eq!(self.bottom.row.len(), lower.top.row.len(), "both bands expect this seam");
-        for (&over, &under) in self.bottom.row.iter().zip(&lower.top.row) {
-            let (upper_starts, lower_starts) = (above.starts(over), below.starts(under));
-            let mut contacts = between.next(over, under, self.diagonal);
-            while contacts != 0 {
-                let upper_run = upper_runs + rank(upper_starts, contacts) - 1;
-                let lower_run = lower_runs + rank(lower_starts, contacts) - 1;
-                let a = self.bottom.labels[upper_run as usize];
-                let b = self.labels + lower.top.labels[lower_run as usize];
-                joined += u64::from(union(parents, a, b));
-                contacts &= contacts - 1;
+    /// Fills a new band from its tiles, left first, each of so many `words` a row.
+    pub(super) fn of_tiles(mut self, tiles: Vec<Self>, words: usize) -> Self {
+        let (mut parents, mut side) = (Vec::new(), None);
+        reserve(&mut parents, tiles.iter().map(|tile| tile.labels as usize).sum());
+        reserve(&mut self.top.labels, tiles.iter().map(|tile| tile.top.labels.len()).sum());
+        reserve(&mut self.bottom.labels, tiles.iter().map(|tile| tile.bottom.labels.len()).sum());
+        for (mut tile, first) in tiles.into_iter().zip((0..).step_by(words)) {
+            self.take_in(&mut tile, &mut parents);
+            let [left, right] = tile.sides;
+            if let Some(before) = side.replace(right) {
+                self.regions -= self.unite([&before, &left], &mut parents);
             }
-            upper_runs += upper_starts.count_ones();
-            lower_runs += lower_starts.count_ones();
+            for (edge, part) in [(&mut self.top, tile.top), (&mut self.bottom, tile.bottom)] {
+                // A run that goes on from the tile before has its label already.
+                let goes_on = first > 0
+                    && !edge.row.is_empty()
+                    && edge.row[first - 1] >> 63 & edge.row[first] == 1;
+                edge.labels.extend_from_slice(&part.labels[usize::from(goes_on)..]);
+            }
         }
-        joined
+        self.settle(parents)
     }
 
-    /// Numbers the sets that reach an edge from 0, so that the labels stay few.
-    fn renumber(&mut self, mut parents: Vec<Label>) {
+    /// Adds another band's regions to these, and its labels to the forest.
+    fn take_in(&mut self, other: &mut Self, parents: &mut Vec<Label>) {
+        let first = parents.len() as Label;
+        parents.extend(first..first + other.labels);
+        other.relabel(|label| first + label);
+        self.regions += other.regions;
+        if let Some(sizes) = other.sizes.take() {
+            self.sizes.get_or_insert_default().append(sizes);
+        }
+    }
+
+    /// Joins the sets that touch between two edges, and returns how many that saves.
+    fn unite(&self, [upper, lower]: [&Edge; 2], parents: &mut [Label]) -> u64 {
+        assert_eq!(upper.row.len(), lower.row.len(), "both bands expect this seam");
+        dispatch!(self.level, _ => {
+            let (mut above, mut below) = (Follower::default(), Follower::default());
+            let (mut between, mut upper_runs, mut lower_runs) = (Contacts::default(), 0, 0);
+            let mut joined = 0;
+            for (&over, &under) in upper.row.iter().zip(&lower.row) {
+                let (upper_starts, lower_starts) = (above.starts(over), below.starts(under));
+                let mut contacts = between.next(over, under, self.diagonal);
+                while contacts != 0 {
+                    let a = upper.labels[(upper_runs + rank(upper_starts, contacts) - 1) as usize];
+                    let b = lower.labels[(lower_runs + rank(lower_starts, contacts) - 1) as usize];
+                    joined += u64::from(union(parents, a, b));
+                    contacts &= contacts - 1;
+                }
+                upper_runs += upper_starts.count_ones();
+                lower_runs += lower_starts.count_ones();
+            }
+            joined
+        })
+    }
+
+    /// Numbers the sets that reach an edge from 0, so that the labels stay few. The others are closed.
+    fn settle(mut self, mut parents: Vec<Label>) -> Self {
+        self.labels = 0;
+        if self.sizes.is_none() && self.edge_labels().next().is_none() {
+            return self;
+        }
         flatten(&mut parents);
-        let mut numbers: Vec<Label> = vec![0; parents.len()];
-        for label in self.top.labels.iter_mut().chain(&mut self.bottom.labels) {
-            *label = parents[*label as usize];
-            numbers[*label as usize] = 1;
+        self.relabel(|label| parents[label as usize]);
+        let mut is_open = Vec::new();
+        lengthen(&mut is_open, parents.len());
+        self.edge_labels().for_each(|root| is_open[root as usize] = true);
+        self.sizes.iter_mut().for_each(|sizes| sizes.settle(&parents, &is_open));
+        // The forest has served, so it can hold the new numbers.
+        for (number, is_open) in parents.iter_mut().zip(is_open) {
+            *number = self.labels;
+            self.labels += Label::from(is_open);
         }
-        self.labels =
-            numbers.iter_mut().fold(0, |next, number| next + std::mem::replace(number, next));
-        for label in self.top.labels.iter_mut().chain(&mut self.bottom.labels) {
-            *label = numbers[*label as usize];
-        }
-    }
-}
-
-/// The count, or the sizes, of a grid whose bands arrive top first.
-#[derive(Default)]
-pub(crate) struct BandJoiner {
-    bands: Vec<Band>,
-    waiting_bytes: usize,
-    /// Whether the current rayon pool may help.
-    is_parallel: bool,
-}
-
-impl BandJoiner {
-    pub fn new(is_parallel: bool) -> Self {
-        Self { is_parallel, ..Self::default() }
-    }
-
-    pub fn add(&mut self, band: Band) {
-        self.waiting_bytes += band.bytes();
-        self.bands.push(band);
-        if self.waiting_bytes > WAITING_BYTES {
-            self.bands = Vec::from_iter(self.join_all());
-        }
-    }
-
-    /// Leaves the joiner ready for another grid.
-    pub fn take_regions(&mut self) -> u64 {
-        self.join_all().map_or(0, |band| band.regions)
-    }
-
-    /// The regions' sizes, largest first, if the bands were made with sizes. Leaves the joiner
-    /// ready for another grid.
-    pub fn take_sizes(&mut self) -> Vec<SizeCount> {
-        self.join_all().and_then(|band| band.sizes).map_or_else(Vec::new, BandSizes::finish)
-    }
-
-    pub(super) fn join_all(&mut self) -> Option<Band> {
-        let bands = std::mem::take(&mut self.bands);
-        if std::mem::take(&mut self.waiting_bytes) >= BYTES_TO_SHARE && self.is_parallel {
-            bands.into_par_iter().reduce_with(Band::join)
-        } else {
-            bands.into_iter().reduce(Band::join)
-        }
+        self.relabel(|root| parents[root as usize]);
+        self
     }
 }

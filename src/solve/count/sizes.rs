@@ -1,8 +1,8 @@
 //! The regions' sizes: all of them in order, or only the smallest and the largest.
 
+use super::band_counter::Goal;
 use super::band_sizes::SizeCount;
-use super::counter::{DepositCounter, Goal};
-use super::seam::Seams;
+use super::counter::DepositCounter;
 use crate::grid::Grid;
 
 /// How many regions a grid has, and the range of their sizes; all 0 if it has none.
@@ -32,8 +32,8 @@ impl DepositCounter {
             self.sizes.clear();
             SizeCount::expand(&counts, &mut self.sizes);
         } else {
-            self.label(grid.words(), grid.cols(), Goal::Sizes, None);
-            self.measurer.sort_sizes(&mut self.sizes);
+            self.bands.label(grid.words(), grid.cols(), Goal::Sizes, None);
+            self.bands.measurer.sort_sizes(&mut self.sizes);
         }
         &self.sizes
     }
@@ -46,12 +46,12 @@ impl DepositCounter {
         if grid.rows() == 0 {
             return Extremes::default();
         }
-        let regions = self.label(grid.words(), grid.cols(), Goal::Sizes, None);
-        Extremes::of(regions, self.measurer.sizes())
+        let regions = self.bands.label(grid.words(), grid.cols(), Goal::Sizes, None);
+        Extremes::of(regions, self.bands.measurer.sizes())
     }
 
     fn size_counts(&mut self, grid: &Grid) -> Vec<SizeCount> {
-        self.joiner(grid.words(), grid.cols(), Seams::default(), Goal::Sizes).take_sizes()
+        self.joiner(grid, Goal::Sizes).take_sizes()
     }
 }
 

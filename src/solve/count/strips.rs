@@ -6,6 +6,7 @@
 
 use super::forest::Label;
 use super::runs::Follower;
+use crate::cancel::checkpoint;
 
 /// Words of strips in a band of a large grid. A word holds at most 64 runs, which bounds the scratch.
 const BAND_STRIP_WORDS: usize = 1 << 15;
@@ -18,6 +19,25 @@ pub(crate) const MIN_BAND_ROWS: usize = 16;
 pub(super) fn band_height(stride: usize, is_pair: bool) -> usize {
     let words = BAND_STRIP_WORDS << u32::from(is_pair);
     (words / stride).max(MIN_BAND_ROWS)
+}
+
+/// A band of rows with so many words exceeds [`BAND_STRIP_WORDS`].
+pub(super) const WIDE_STRIDE: usize = BAND_STRIP_WORDS / MIN_BAND_ROWS;
+
+/// So many very wide rows are worth a seam, and as bits take no more memory than it may.
+pub(super) const ROWS_A_WIDE_BAND: usize = 64;
+
+/// Between bands is often enough to look for a cancellation, unless their rows are very wide.
+#[inline(always)]
+pub(super) fn checkpoint_if_wide(stride: usize) {
+    #[cold]
+    #[inline(never)]
+    fn look() {
+        checkpoint();
+    }
+    if stride >= WIDE_STRIDE {
+        look();
+    }
 }
 
 /// `top` and `bottom` are the same row if there is only one.

@@ -2,6 +2,8 @@ use fastrand::Rng;
 
 use fearless_simd::dispatch;
 
+use super::band_counter::{BandCounter, Goal};
+use super::tiles::Tiling;
 use super::*;
 use crate::fast_paths::FastPath;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
@@ -19,11 +21,12 @@ fn assert_agrees(grids: impl IntoIterator<Item = Grid>) {
     let mut all = CONNECTIVITIES.map(counters);
     for grid in grids {
         for counters in &mut all {
-            let (connectivity, whole) = (counters[0].connectivity, (grid.rows(), grid.cols()));
+            let (connectivity, whole) =
+                (counters[0].bands.connectivity, (grid.rows(), grid.cols()));
             let sizes = reference::sizes(&grid, connectivity);
             let labels = reference::labels(&grid, connectivity, whole);
             for counter in counters {
-                let level = counter.level;
+                let level = counter.bands.level;
                 let case = || format!("{connectivity:?} {level:?} {grid:?}");
                 assert_eq!(counter.count(&grid), sizes.len() as u64, "{}", case());
                 assert_eq!(counter.sizes(&grid), sizes, "{}", case());
@@ -118,14 +121,69 @@ fn assert_bands_add_up(rng: &mut Rng, grid: &Grid, height: usize) {
         let (mut piece, seams) =
             (Grid::new(0, grid.cols()), Seams { above: index > 0, below: true });
         piece.append(words);
-        counter.bands(&piece, seams, |band| joiner.add(band));
-        counter.bands_with_sizes(&piece, seams, |band| with_sizes.add(band));
+        counter.pieces(&piece, seams, false, |band| joiner.add(band));
+        counter.pieces(&piece, seams, true, |band| with_sizes.add(band));
     }
+    assert_joined([joiner, with_sizes], grid, connectivity);
+}
+
+fn assert_joined(
+    [mut joiner, mut with_sizes]: [BandJoiner; 2],
+    grid: &Grid,
+    connectivity: Connectivity,
+) {
     let sizes = reference::sizes(grid, connectivity);
-    assert_eq!(joiner.take_regions(), sizes.len() as u64, "{counter:?} {grid:?}");
+    assert_eq!(joiner.take_regions(), sizes.len() as u64, "{connectivity:?} {grid:?}");
     let count = |equal: &[u64]| SizeCount { size: equal[0], regions: equal.len() as u64 };
     let counts: Vec<_> = sizes.chunk_by(u64::eq).map(count).collect();
-    assert_eq!(with_sizes.take_sizes(), counts, "{counter:?} {grid:?}");
+    assert_eq!(with_sizes.take_sizes(), counts, "{connectivity:?} {grid:?}");
+}
+
+#[test]
+fn tiles_of_any_width_add_up() {
+    let rng = &mut Rng::with_seed(9);
+    for _ in 0..1500 {
+        let (rows, cols) = (rng.usize(1..150), rng.choice(samples::WIDTHS).unwrap());
+        let (cols, tall) = (cols + 64 * rng.usize(..4), rng.choice([1, 1, 3]).unwrap());
+        let grid = samples::any(rng, rows, cols);
+        let grid = Grid::from_fn(rows, cols, |row, col| grid.get(row / tall, col));
+        let (connectivity, level) =
+            (rng.choice(CONNECTIVITIES).unwrap(), rng.choice(simd::levels()).unwrap());
+        let (mut counter, height) = (BandCounter::new(connectivity, level), rng.usize(1..=rows));
+        let all = Vec::from_iter(grid.words().chunks(grid.stride()));
+        let joiners = [Goal::Count, Goal::Sizes].map(|goal| {
+            let mut joiner = BandJoiner::default();
+            for (index, rows) in all.chunks(height).enumerate() {
+                let seams = Seams { above: index > 0, below: (index + 1) * height < all.len() };
+                let (words, is_parallel) = (rng.usize(1..4), rng.u8(..16) == 0);
+                let tiling = Tiling { rows, cols, seams, goal };
+                let band = tiling.band_of_tiles(words, &mut counter, is_parallel);
+                joiner.add(Piece::Band(Box::new(band)));
+            }
+            joiner
+        });
+        assert_joined(joiners, &grid, connectivity);
+    }
+}
+
+#[test]
+fn rows_that_are_very_wide_or_mostly_repeat_wait_for_more() {
+    let rng = &mut Rng::with_seed(10);
+    for (rows, cols, tall, height) in
+        [(70, 131_100, 1, 3), (2200, 4500, 900, 100), (300, 4500, 4, 9)]
+    {
+        let noise = samples::noise(rng, rows / tall + 1, cols, 45);
+        let mut grid = Grid::new(0, cols);
+        (0..rows).for_each(|row| grid.append(noise.row(row / tall)));
+        assert_bands_add_up(rng, &grid, height);
+        assert!(FastPath::Tiles.take() > rows, "{rows} by {cols}");
+    }
+    // Pieces that wait lie between others that do not.
+    let noise = samples::noise(rng, 200, 4500, 45);
+    let grid =
+        Grid::from_fn(200, 4500, |row, col| noise.get(row - row % 60 / 30 * (row % 30), col));
+    assert_bands_add_up(rng, &grid, 12);
+    assert!((1..400).contains(&FastPath::Tiles.take()));
 }
 
 #[test]
@@ -171,7 +229,9 @@ fn each_lane_has_its_grid_s_count_and_sizes() {
                 assert_eq!(counts, measured.regions, "{level:?} {grids:?}");
                 for (lane, grid) in grids.iter().enumerate() {
                     let sizes = reference::sizes(grid, connectivity);
-                    assert_eq!(Vec::from_iter(measured.of(lane)), sizes, "{level:?} {grid:?}");
+                    let mut listed = vec![7];
+                    measured.append(lane, &mut listed);
+                    assert_eq!(listed[1..], sizes, "{level:?} {grid:?}");
                     assert_eq!(measured.extremes(lane), extremes_of(&sizes), "{level:?} {grid:?}");
                 }
             }
