@@ -19,8 +19,7 @@ pub(crate) struct MappedCursor<'a> {
     /// What is still to be handed out.
     rest: Range<usize>,
     released: usize,
-    /// From when a peek has missed the page cache. Further peeks would put small pages in the way of
-    /// the large ones that it reads.
+    /// From when the file has proved to be cold.
     read_ahead: Option<ReadAhead>,
 }
 
@@ -41,17 +40,11 @@ impl<'a> MappedCursor<'a> {
         let earliest = (self.rest.start + size).min(self.rest.end);
         let latest = (earliest + LONGEST_OVERRUN).min(self.rest.end);
         let cut = |bytes: &[u8]| cut(earliest as u64, bytes);
-        let peek = |length: usize| {
-            let range = earliest..latest.min(earliest + length);
-            let copy = self.read_ahead.is_none().then(|| self.mapped.peek(range)).flatten();
-            if copy.is_none() {
-                let Range { start, end } = self.rest;
-                let begin = || ReadAhead::new(self.mapped, start, end);
-                self.read_ahead.get_or_insert_with(begin).advance(earliest, end);
-            }
-            cut(&copy?)
-        };
-        let found = PEEKS.into_iter().find_map(peek).or_else(|| cut(&bytes[earliest..latest]));
+        // A peek at a cold place would put small pages in the way of the mapping's large ones.
+        let peeks: &[usize] = if self.is_cached(earliest) { &PEEKS } else { &[] };
+        let peek =
+            |&length: &usize| cut(&self.mapped.peek(earliest..latest.min(earliest + length))?);
+        let found = peeks.iter().find_map(peek).or_else(|| cut(&bytes[earliest..latest]));
         let range = self.rest.start..found.map_or(latest, |found| earliest + found);
         self.rest.start = range.end;
         Some(Chunk {
@@ -62,6 +55,17 @@ impl<'a> MappedCursor<'a> {
             is_cut_well: found.is_some(),
             is_stalled: false,
         })
+    }
+
+    /// Also keeps a cold file's reading ahead of `offset`.
+    fn is_cached(&mut self, offset: usize) -> bool {
+        if self.read_ahead.is_none() && self.mapped.is_cached(offset) {
+            return true;
+        }
+        let Range { start, end } = self.rest;
+        let ahead = self.read_ahead.get_or_insert_with(|| ReadAhead::new(self.mapped, start, end));
+        ahead.advance(offset, end);
+        ahead.has_read(offset + PEEKS[1])
     }
 
     /// Nothing before `offset` is needed any more.

@@ -17,15 +17,19 @@ pub(crate) fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::R
     }
 }
 
-/// Like [`read_exact_at`], but on Linux it fails rather than wait for the disk.
-pub(crate) fn read_cached_at(file: &File, bytes: &mut [u8], offset: u64) -> bool {
+/// Whether a byte can be read without waiting for the disk. Only Linux can tell, and a file system
+/// there that cannot says no.
+pub(crate) fn is_cached(file: &File, offset: u64) -> bool {
     #[cfg(target_os = "linux")]
     {
-        let (length, flags) = (bytes.len(), rustix::io::ReadWriteFlags::NOWAIT);
-        rustix::io::preadv2(file, &mut [io::IoSliceMut::new(bytes)], offset, flags) == Ok(length)
+        let flags = rustix::io::ReadWriteFlags::NOWAIT;
+        rustix::io::preadv2(file, &mut [io::IoSliceMut::new(&mut [0])], offset, flags).is_ok()
     }
     #[cfg(not(target_os = "linux"))]
-    read_exact_at(file, bytes, offset).is_ok()
+    {
+        let _ = (file, offset);
+        true
+    }
 }
 
 /// Whether a pipe or a terminal has nothing to read for so long. Windows cannot tell.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use memmap2::Mmap;
 
-use super::file::read_cached_at;
+use super::file::{is_cached, read_exact_at};
 
 pub(crate) struct Mapping {
     map: Mmap,
@@ -34,10 +34,14 @@ impl Mapping {
         &self.map
     }
 
-    /// A copy of the range, made without touching the mapping; `None` if it is not at hand.
+    pub fn is_cached(&self, offset: usize) -> bool {
+        is_cached(&self.file, offset as u64)
+    }
+
+    /// A copy of the range, made without touching the mapping; `None` if it cannot be read.
     pub fn peek(&self, range: Range<usize>) -> Option<Vec<u8>> {
         let mut bytes = vec![0; range.len()];
-        read_cached_at(&self.file, &mut bytes, range.start as u64).then_some(bytes)
+        read_exact_at(&self.file, &mut bytes, range.start as u64).ok().map(|()| bytes)
     }
 
     /// Takes the range's pages out of resident memory. They come back if they are touched again.
