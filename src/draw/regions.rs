@@ -58,7 +58,7 @@ mod tests {
             let (grid, sight) = (samples::any(rng, rows, cols), (rows.min(9), cols.min(12)));
             let connectivity = rng.choice(samples::CONNECTIVITIES).unwrap();
             let expected = reference::labels(&grid, connectivity, sight);
-            let compact = Map::new(grid).into();
+            let compact = CompactMap::at_will(&Map::new(grid), Wrap::None, rng.bool());
             let found = labels(&compact, connectivity.into(), Selection::default(), sight);
             assert_eq!(found, expected, "{:?}", compact.map);
         }

@@ -85,7 +85,8 @@ mod tests {
                 connectivity: rng.choice(samples::CONNECTIVITIES).unwrap(),
                 wrap: rng.choice([Wrap::None, Wrap::Horizontal, Wrap::Both]).unwrap(),
             };
-            let (compact, mut seen, mut expected) = (map.clone().into(), vec![], vec![]);
+            let compact = CompactMap::at_will(&map, around.wrap, rng.bool());
+            let (mut seen, mut expected) = (vec![], vec![]);
             let mut explorer = Explorer::new(&compact, around);
             let end = explorer.explore(map.starts(), |cell, steps| {
                 seen.push((cell, steps));

@@ -2,9 +2,9 @@
 
 use super::bits::Grid;
 use super::map::Map;
-use super::neighbours::Position;
+use super::neighbours::{Position, Wrap};
 use super::record::Record;
-use super::transpose::side_by_side;
+use super::transpose::{is_narrow, side_by_side};
 
 /// A row takes a whole word however short it is, so a narrow map of very many rows is held
 /// transposed. The methods speak of the map as it was written.
@@ -17,12 +17,37 @@ impl CompactMap {
     /// Only a map of more rows is transposed.
     pub const TALL: usize = 1 << 18;
 
-    /// From the transposed pieces of a map, top first. Only the starts and targets of `marks` count.
-    pub fn join(pieces: &[Grid], marks: &Map) -> Self {
-        let mut map = Map::new(side_by_side(pieces));
+    /// Its users solve it under the rules of the upright map, so no edge may wrap.
+    pub fn may_transpose(cols: usize, wrap: Wrap) -> bool {
+        cols > 0 && is_narrow(cols) && wrap == Wrap::None
+    }
+
+    /// Transposed where that may be, however few its rows.
+    #[cfg(test)]
+    pub fn at_will(map: &Map, wrap: Wrap, is_wanted: bool) -> Self {
+        if !(is_wanted && Self::may_transpose(map.grid.cols(), wrap)) {
+            return map.clone().into();
+        }
+        let mut columns = Grid::default();
+        super::transpose::transpose(
+            crate::simd::Level::new(),
+            map.grid.words(),
+            map.grid.cols(),
+            &mut columns,
+        );
+        Self::transposed(columns, map)
+    }
+
+    fn transposed(columns: Grid, marks: &Map) -> Self {
+        let mut map = Map::new(columns);
         map.mark_as_transposed(marks);
         map.starts = marks.moved_starts(map.grid.cols(), |(row, col)| Some((col, row)));
-        let joined = Self { map, is_transposed: true };
+        Self { map, is_transposed: true }
+    }
+
+    /// From the transposed pieces of a map, top first. Only the starts and targets of `marks` count.
+    pub fn join(pieces: &[Grid], marks: &Map) -> Self {
+        let joined = Self::transposed(side_by_side(pieces), marks);
         if joined.size().0 > Self::TALL { joined } else { joined.into_upright().into() }
     }
 

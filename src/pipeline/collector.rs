@@ -6,8 +6,8 @@ use super::job::Job;
 use super::results::Results;
 use super::shard::Ownership;
 use crate::grid::tiny_batch::TinyBatch;
-use crate::grid::transpose::{is_narrow, transpose};
-use crate::grid::{Grid, Map, Record};
+use crate::grid::transpose::transpose;
+use crate::grid::{CompactMap, Grid, Map, Record};
 use crate::read::{GridBuilder, Halt, ParseError, ParseNotice, Sink};
 use crate::solve::{Part, Parts, Seams, Solver, Unsolved};
 
@@ -160,7 +160,8 @@ pub(super) fn reduce(
     let above = builder.is_fragment || builder.rows_handed_on > 0;
     let seams = Seams { above, below: builder.is_open() };
     let rows = &builder.map.grid;
-    if job.needs_whole_grids() && !(job.compact && rows.cols() > 0 && is_narrow(rows.cols())) {
+    let may_be_compact = job.compact && CompactMap::may_transpose(rows.cols(), job.rules.wrap);
+    if job.needs_whole_grids() && !may_be_compact {
         return;
     }
     let mut lacks_cells = job.needs_cells() && rows.rows() > 0;

@@ -15,7 +15,7 @@ pub(crate) struct Job<'a> {
     pub text: Option<AnswerFormat<'a>>,
     /// Give each grid's size and place.
     pub records: bool,
-    /// Give the grids themselves. Each grid is then held whole, and tiny grids are much slower.
+    /// Give the grids themselves. Tiny grids are then much slower.
     pub maps: bool,
     /// Whether the grids that are given, or shown to `accepts`, may be those of a
     /// [`CompactMap`](crate::grid::CompactMap).
@@ -24,7 +24,7 @@ pub(crate) struct Job<'a> {
     pub keep_going: bool,
     /// Read only [this form](Parser::exact), from this offset on.
     pub exact: Option<(&'a ExactForm, u64)>,
-    /// The run ends with a fault at a grid that this refuses. Each grid is then held whole.
+    /// The run ends with a fault at a grid that this refuses.
     pub accepts: Option<&'a (dyn Fn(&Map) -> bool + Sync)>,
     /// Part K, from 1, of N.
     pub shard: Option<(u64, u64)>,

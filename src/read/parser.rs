@@ -92,6 +92,10 @@ impl<'a> Parser<'a> {
         }
         let Some(reader) = &mut self.reader else { return Ok(()) };
         if self.context.is_exact {
+            // A guess takes its first bytes for the rest of a grid, and none is open at the start.
+            if self.builder.is_fragment && self.start >= view.offset + range.start as u64 {
+                return Err(Halt);
+            }
             let start = self.start.saturating_sub(view.offset).min(range.end as u64);
             range.start = range.start.max(start as usize);
             // No grammar takes over where the vector code runs out of bytes to look at.

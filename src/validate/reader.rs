@@ -5,8 +5,8 @@ use super::cells::{CellSyntax, RowBits};
 use super::line::{TrimmedLine, is_blank};
 use super::validator::Validator;
 use crate::error::counted;
-use crate::grid::transpose::{is_narrow, transpose};
-use crate::grid::{CompactMap, Grid, Map, Position, Wrap};
+use crate::grid::transpose::transpose;
+use crate::grid::{CompactMap, Grid, Map, Position};
 use crate::io::scanner::{LineColumn, LineEnd, Scanner, describe};
 use crate::problem::{Cell, ExactForm};
 use crate::simd::Level;
@@ -116,8 +116,9 @@ impl<'a> StrictReader<'a> {
         if !grid.is_sound {
             return;
         }
-        let may_transpose = self.row.values.is_none() && self.validator.rules.wrap == Wrap::None;
-        if row > 0 && row % CompactMap::TALL == 0 && is_narrow(cols) && may_transpose {
+        let may_transpose =
+            self.row.values.is_none() && CompactMap::may_transpose(cols, self.validator.rules.wrap);
+        if row > 0 && row % CompactMap::TALL == 0 && may_transpose {
             grid.set_rows_aside();
         }
         let (map, starts) = (&mut grid.record.cells.map, &mut grid.starts);

@@ -75,7 +75,7 @@ fn find(runs: &mut [Run], mut run: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Map;
+    use crate::grid::{Map, Wrap};
     use crate::samples;
     use crate::solve::count::reference;
 
@@ -84,9 +84,10 @@ mod tests {
         let rng = &mut fastrand::Rng::with_seed(1);
         for _ in 0..500 {
             let (rows, cols) = (rng.usize(1..40), rng.usize(1..140));
-            let map = CompactMap::from(Map::new(samples::any(rng, rows, cols)));
+            let upright = Map::new(samples::any(rng, rows, cols));
+            let map = CompactMap::at_will(&upright, Wrap::None, rng.bool());
             let connectivity = rng.choice(samples::CONNECTIVITIES).unwrap();
-            let (grid, mut found, mut expected) = (&map.map.grid, vec![], vec![]);
+            let (grid, mut found, mut expected) = (&upright.grid, vec![], vec![]);
             each_region(&map, connectivity, |first, cells| found.push((first, cells)));
             reference::each_region(grid, connectivity, |first, cells| {
                 expected.push((first, cells));

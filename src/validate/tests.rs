@@ -339,6 +339,17 @@ fn skipped_lines_count_in_places_and_leave_the_exact_reader_at_work() {
 }
 
 #[test]
+fn skipped_lines_that_end_in_a_later_chunk_hide_no_blank_line() {
+    let input = ["@*@\n***\n"; 20_000].join("\n");
+    for (skipped, violations) in [(30_002, 1), (30_003, 0)] {
+        let (header, skip_lines) = (Some(Header::None), Some(skipped));
+        let request = Request { header, skip_lines, ..Request::default() };
+        let found = report(&validator(Problem::Count, &request), &input);
+        assert_eq!((found.grids, found.violations), (9_999, violations));
+    }
+}
+
+#[test]
 fn a_single_grid_is_left_to_the_exact_reader() {
     let bounds = Bounds { single: true, ..Bounds::default() };
     for (header, opening) in [(Header::RowsCols, "2 3\n"), (Header::None, "")] {

@@ -112,3 +112,16 @@ fn an_input_may_have_no_grid_if_it_says_so() {
     // That is more often a generator that has failed.
     assert_eq!(folder.run("gridmill validate path < /dev/null").status, 1);
 }
+
+#[test]
+fn a_tall_map_wraps_at_the_edges_that_it_was_written_with() {
+    let folder = Folder::new();
+    folder.succeeds("gridmill gen path --rows 300000 --cols 3 --pattern empty --to=-1,-1 -o a.npy");
+    for (wrap, steps) in [("horizontal", 300_000), ("vertical", 3)] {
+        let options = format!("a.npy --to=-1,-1 --wrap {wrap}");
+        let report = folder.output(&format!("gridmill validate path --rows 1..300000 {options}"));
+        assert!(report.contains(&format!(" {steps} to {steps}\n  no route")), "{report}");
+        let picture = folder.output(&format!("gridmill show path {options}"));
+        assert!(picture.contains(&format!(": {steps} steps")), "{}", &picture[..99]);
+    }
+}
