@@ -6,8 +6,9 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
 
 use rayon::{ScopeFifo, Yield};
 
@@ -15,6 +16,8 @@ use crate::cancel::checkpoint;
 
 /// Idle threads search each other for work, so that hundreds on a few cores leave no time for it.
 const MOST_THREADS_ON_FEW_CORES: usize = 64;
+
+const BETWEEN_LOOKS_FOR_JOBS: Duration = Duration::from_millis(1);
 
 /// The size of a pool, where a user has `asked` for one; `None` is all cores.
 pub fn useful_threads(asked: Option<usize>) -> usize {
@@ -115,12 +118,17 @@ pub(crate) fn wait<T>(receiver: &Receiver<T>) -> T {
         if let Ok(result) = receiver.try_recv() {
             return result;
         }
-        if rayon::yield_now() != Some(Yield::Executed) {
-            // Nothing is queued here, so another thread has the job. If that job panics, its
-            // sender is dropped, which ends the wait.
-            // That panic has had its message.
-            let unwind = |_| std::panic::resume_unwind(Box::new("a parallel job panicked"));
-            return receiver.recv().unwrap_or_else(unwind);
+        if rayon::yield_now() == Some(Yield::Executed) {
+            continue;
+        }
+        // Nothing is queued here, so another thread has the job, and may yet share it out.
+        match receiver.recv_timeout(BETWEEN_LOOKS_FOR_JOBS) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Timeout) => {}
+            // The job has panicked, and that has had its message.
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(Box::new("a parallel job panicked"))
+            }
         }
     }
 }
