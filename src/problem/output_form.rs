@@ -117,6 +117,13 @@ impl OutputForm {
             && !(self.is_ascending || self.has_blank_line)
     }
 
+    /// Whether each answer is its value, a blank and its route, with -1 for no route.
+    pub fn is_a_number_with_a_route(&self) -> bool {
+        matches!(&self.answer.pieces[..], [Piece::Field(Value), Piece::Text(text), Piece::Field(Route)] if text == " ")
+            && matches!(&self.no_route.pieces[..], [Piece::Text(text)] if text == "-1")
+            && !self.has_blank_line
+    }
+
     /// About how many times longer than a very small grid an answer is.
     pub fn expansion(&self) -> usize {
         let bytes = |piece: &Piece<AnswerField>| match piece {

@@ -1,7 +1,7 @@
 //! Answers as text, in one of the formats. `check` compares an output with this same text.
 
 use super::json::{Json, Provenance};
-use super::numbers::{lines, number};
+use super::numbers::{lines, lines_with_routes, number};
 use super::regions::Table;
 use super::wording::Wording;
 use crate::problem::OutputForm;
@@ -55,6 +55,7 @@ pub(crate) fn write_worded(
     match answers.bad.is_empty() {
         true if form.is_a_bare_number() => lines(&answers.values, out),
         true if form.is_a_number_with_sizes() => lines_with_sizes(answers, out),
+        true if form.is_a_number_with_a_route() => lines_with_routes(answers, out),
         _ => Wording::new(form).all(answers, first, out),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::solve::Value;
+use crate::solve::{Answers, Value};
 
 /// The lines of the numbers from -1 to 999, each in the first of four bytes, and how many of them
 /// it takes.
@@ -42,6 +42,39 @@ pub(crate) fn lines(values: &[Value], out: &mut Vec<u8>) {
             } else {
                 out.extend_from_slice(&text[..std::mem::take(&mut length)]);
                 out.extend_from_slice(itoa::Buffer::new().format(value.signed()).as_bytes());
+                out.push(b'\n');
+            }
+        }
+        out.extend_from_slice(&text[..length]);
+    }
+}
+
+/// Appends the answers as their steps and their route, one a line.
+pub(super) fn lines_with_routes(answers: &Answers, out: &mut Vec<u8>) {
+    /// A route of at most so many letters is copied with whatever follows it, which needs no call.
+    const SHORT: usize = 32;
+    const LINE: usize = 4 + SHORT + 1;
+    let mut text = [0; LINE * LINES_AT_ONCE];
+    out.reserve(4 * answers.values.len() + answers.routes.len());
+    for (chunk, values) in answers.values.chunks(LINES_AT_ONCE).enumerate() {
+        let mut length = 0;
+        for (index, value) in (chunk * LINES_AT_ONCE..).zip(values) {
+            let span = answers.routes.span(index);
+            let (letters, count) = (&answers.routes.items()[span.start..], span.len());
+            if let Some(letters) = letters.first_chunk::<SHORT>().filter(|_| count <= SHORT) {
+                let (digits, used) = SHORT_LINES[(value.signed() + 1) as usize];
+                let (line, used) = (&mut text[length..][..LINE], (used as usize).min(4));
+                line[..4].copy_from_slice(&digits);
+                line[used.saturating_sub(1)] = b' ';
+                line[used..][..SHORT].copy_from_slice(letters);
+                let used = used + count + usize::from(count > 0);
+                line[used - 1] = b'\n';
+                length += used;
+            } else {
+                out.extend_from_slice(&text[..std::mem::take(&mut length)]);
+                signed(b"", value.signed(), out);
+                out.extend((count > 0).then_some(b' '));
+                out.extend_from_slice(&letters[..count]);
                 out.push(b'\n');
             }
         }
