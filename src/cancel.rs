@@ -23,3 +23,15 @@ pub(crate) fn checkpoint() {
         std::panic::resume_unwind(Box::new("cancelled"));
     }
 }
+
+/// For a loop whose turns are too short for a [`checkpoint`] each.
+#[inline(always)]
+pub(crate) fn checkpoint_at(turn: usize) {
+    #[cold]
+    fn seldom() {
+        checkpoint();
+    }
+    if turn as u16 == u16::MAX {
+        seldom();
+    }
+}

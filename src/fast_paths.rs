@@ -27,6 +27,8 @@ pub(crate) enum FastPath {
     Detours,
     /// Levels of a breadth-first search that were swept by words.
     Wavefront,
+    /// Blocks of cells that a breadth-first search spread as one.
+    Blocks,
 }
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ use fearless_simd_macros::simd;
 use super::bits::{Grid, ones};
 use super::neighbours::Position;
 use crate::simd::Level;
+use crate::sys::prefetch::prefetch;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ByteClass {
@@ -31,6 +32,9 @@ pub(crate) type ByteClasses = [ByteClass; 16];
 
 /// Narrow rows are stored a block at a time, which may end this far past the last.
 const SPARE_WORDS: usize = 64 + 8;
+
+/// The processor's own prefetching stops at each page's end, and while a grid is being solved.
+const AHEAD: usize = 4096;
 
 impl Grid {
     /// A grid from its cells, row after row, where any byte but 0 is set. `None` unless there are
@@ -100,6 +104,7 @@ fn pack<S: Simd>(
     let (table, stride, last_mask) = (table(simd, classes), cols / 64 + 1, (1 << (cols % 64)) - 1);
     for (row, out) in out.chunks_exact_mut(stride).enumerate() {
         for (word, out) in out.iter_mut().enumerate() {
+            prefetch(bytes, row * cols + 64 * word + AHEAD);
             let (set, other) = classify(table, &bytes[row * cols + 64 * word..]);
             let mask = if word + 1 < stride { u64::MAX } else { last_mask };
             *out = set & mask;

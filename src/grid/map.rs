@@ -130,6 +130,7 @@ impl Map {
     /// Takes the marks of a map whose rows are this one's columns.
     pub(crate) fn mark_as_transposed(&mut self, upright: &Self) {
         self.start = (upright.start.1, upright.start.0);
+        self.starts = upright.moved_starts(self.grid.cols(), |(row, col)| Some((col, row)));
         self.targets.clear();
         upright.targets().for_each(|(row, col)| self.add_target(col, row));
     }

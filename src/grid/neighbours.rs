@@ -50,6 +50,15 @@ impl Wrap {
         matches!(self, Self::Vertical | Self::Both)
     }
 
+    /// The same edges, in a grid whose rows are this one's columns.
+    pub(crate) fn transposed(self) -> Self {
+        match self {
+            Self::Horizontal => Self::Vertical,
+            Self::Vertical => Self::Horizontal,
+            Self::None | Self::Both => self,
+        }
+    }
+
     /// Where a step to a neighbour leads in a grid of this size, unless it crosses a border.
     #[inline(always)]
     pub(crate) fn step(

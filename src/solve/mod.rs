@@ -1,12 +1,11 @@
 //! Answers from bits. [`Solver`] is the one way in for whatever does not know the question; the
-//! kernels are in [`count`] and [`path`], each beside its reference, and the four solvers beside
-//! them make columns of what they find: [`count_solver`] and [`path_solver`] for the plain questions,
-//! [`region_solver`] and [`distance_solver`] for all else.
+//! kernels are in [`count`] and [`path`], each beside its reference, and the solvers beside them
+//! make columns of what they find: [`path_solver`], [`count_solver`] for counts and sizes, and
+//! [`region_solver`] for all else about regions.
 
 mod answers;
 pub(crate) mod count;
 mod count_solver;
-mod distance_solver;
 mod parts;
 pub(crate) mod path;
 mod path_solver;

@@ -15,6 +15,11 @@ pub(super) trait QuestionSolver: Send {
     /// a number for each cell.
     fn solve(&mut self, map: &Map, index: usize, answers: &mut Answers, image: Option<&mut [u32]>);
 
+    /// Like [`Self::solve`] for a map that its parts gave [transposed](Joined::Transposed).
+    fn solve_transposed(&mut self, map: &Map, index: usize, answers: &mut Answers) {
+        self.solve(map, index, answers, None);
+    }
+
     /// The cells of the regions of `map`, which was solved last with the column for those.
     fn kept_cells(&mut self, _map: &Map) -> Option<&mut Grid> {
         None
@@ -36,6 +41,11 @@ pub(super) trait QuestionSolver: Send {
 
 /// Also takes a grid in a lane of a batch, or in parts. Its answers must not depend on the way.
 pub(super) trait PiecewiseSolver {
+    /// Whether its columns can be filled from lanes.
+    fn takes_lanes(&self) -> bool {
+        true
+    }
+
     /// Answers each lane at its index in `slots`, and empties the batch.
     fn solve_lanes(&mut self, batch: &mut TinyBatch, slots: &[usize], answers: &mut Answers);
 

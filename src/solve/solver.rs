@@ -8,9 +8,7 @@ use fearless_simd::{dispatch, u16x16};
 use super::answers::{Answers, Value};
 use super::count::{Seams, TinyRegions};
 use super::count_solver::CountSolver;
-use super::distance_solver::DistanceSolver;
 use super::parts::{Joined, Part, Parts, Unsolved};
-use super::path::letters;
 use super::path_solver::PathSolver;
 use super::question_solver::{PiecewiseSolver, QuestionSolver};
 use super::region_solver::RegionSolver;
@@ -52,15 +50,11 @@ impl Solver {
                 Box::new(RegionSolver::new(selection, around, columns, level))
             }
             Question::Count(_) => Box::new(CountSolver::new(connectivity, columns, level)),
-            Question::Path(search) if DistanceSolver::is_needed(&search, wrap, columns) => {
-                Box::new(DistanceSolver::new(search, around, columns, level))
-            }
-            Question::Path(search) => {
-                Box::new(PathSolver::new(search, connectivity, columns, level))
-            }
+            Question::Path(search) => Box::new(PathSolver::new(search, around, columns, level)),
         };
         Self {
-            takes_lanes: question.piecewise().is_some() && !columns.has_cells(),
+            takes_lanes: question.piecewise().is_some_and(|solver| solver.takes_lanes())
+                && !columns.has_cells(),
             question,
             has_image: columns.has_image(),
             level,
@@ -96,9 +90,10 @@ impl Solver {
     }
 
     pub fn finish(&mut self, unsolved: &Unsolved, answers: &mut Answers) {
-        self.solve(&unsolved.map, unsolved.index, answers);
-        if unsolved.is_transposed {
-            letters::transpose(answers.routes.get_mut(unsolved.index));
+        let Unsolved { map, index, is_transposed } = unsolved;
+        match is_transposed {
+            true => self.question.solve_transposed(map, *index, answers),
+            false => self.solve(map, *index, answers),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::problem::{Column, Columns, Question};
-use crate::samples::CONNECTIVITIES;
+use crate::samples::{CONNECTIVITIES, neighbourhoods};
 use crate::solve::count::reference::{labels, sizes};
 use crate::write::answers::AnswerFormat;
 
@@ -64,6 +64,27 @@ fn details_are_right_and_do_not_depend_on_the_chunks() {
             let sizes: Vec<_> = sizes.iter().map(u64::to_string).collect();
             assert_eq!(detail, sizes.join(" "), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn narrow_maps_wrap_and_give_their_farthest_cell_in_any_chunks() {
+    for seed in 0..400 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut corpus = writing::slender_corpus(rng);
+        let (rules, around) =
+            (&mut corpus.rules, rng.choice(neighbourhoods().collect::<Vec<_>>()).unwrap());
+        let Question::Path(search) = &mut rules.question else { continue };
+        search.is_for_the_farthest = rng.bool();
+        if !search.is_for_the_farthest {
+            *rules = rules.clone().with_details();
+        }
+        (rules.connectivity, rules.wrap) = (around.connectivity, around.wrap);
+        let job = Job { text: Some(AnswerFormat::Worded), ..Job::new(rules) };
+        let found = somehow(rng, &job, &corpus.bytes);
+        assert!(found == reference(&job, &corpus.bytes), "seed {seed}");
+        let right = corpus.maps.iter().map(|map| rules.solve_by_reference(map).signed());
+        assert!(found.values.into_iter().eq(right), "seed {seed}");
     }
 }
 

@@ -11,17 +11,23 @@
 //!
 //! The bytes left behind hold the way in, so a route is read from the meeting point to both ends.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::moves::{CLOSED, MOVES, Moves, OPPOSITE};
 use super::planes::is_set;
+use crate::cancel::{checkpoint, checkpoint_at};
 use crate::grid::{Connectivity, Grid, Position};
 use crate::simd::Level;
 use crate::sys::prefetch::prefetch;
 
 /// Entries taken between two looks at whether both sides are still going: at first, and at most.
 const ROUNDS: (usize, usize) = (32, 1024);
+
+/// The most entries that three add to the queue.
+const ROOM: usize = 24;
 
 /// A larger table of moves falls out of the cache, so its rows are asked for ahead of the search.
 const CACHED_BYTES: usize = 1 << 19;
@@ -41,7 +47,7 @@ const WAY_IN: u64 = (MOVE as u64) << MARK_SHIFT | 0xff;
 
 #[derive(Default)]
 pub(super) struct Corridors {
-    moves: Moves,
+    pub moves: Moves,
     additions: Additions,
     queue: Vec<u64>,
 }
@@ -69,7 +75,7 @@ impl Corridors {
         let (seeds, is_white) = self.seed(walls, start, target);
         let Self { moves, additions, queue } = self;
         let offsets = moves.offsets();
-        let (cells, table) = (&mut moves.bytes[..], additions.table(offsets));
+        let (cells, table) = (moves.bytes_mut(), additions.table(offsets));
         let (entry, levels) = dispatch!(level, simd => match cells.len() <= CACHED_BYTES {
             true => meet::<_, false>(simd, cells, 0, table, queue, seeds),
             false => meet::<_, true>(simd, cells, 2 * offsets[1] as usize, table, queue, seeds),
@@ -111,7 +117,7 @@ impl Corridors {
     ) {
         const LETTERS: [[u8; 2]; 8] =
             [*b"UU", *b"DD", *b"LL", *b"UL", *b"DL", *b"DR", *b"UR", *b"RR"];
-        let (bytes, offsets) = (&self.moves.bytes[..], self.moves.offsets());
+        let (bytes, offsets) = (self.moves.bytes(), self.moves.offsets());
         let (first, start_number) = (letters.len(), self.moves.number(start));
         letters.resize(first + start_number % 2 + 2 * moves, 0);
         let (first_step, pairs) = letters[first..].as_rchunks_mut::<2>();
@@ -131,6 +137,7 @@ impl Corridors {
         let [from_start, from_target] = &mut sides;
         let (before, after) = pairs.split_at_mut(moves.div_ceil(2));
         for (index, pair) in before.iter_mut().rev().enumerate() {
+            checkpoint_at(index);
             pair[0] = retreat(from_start) as u8;
             if let Some(pair) = after.get_mut(index) {
                 pair[0] = OPPOSITE[retreat(from_target)] as u8;
@@ -151,7 +158,8 @@ impl Corridors {
         let (mut bit, words) = (at.0 * pitch + at.1, walls.words());
         let corners =
             MOVES.map(|(down, right)| (down % 2 * pitch as isize, down * pitch as isize + right));
-        for pair in pairs {
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            checkpoint_at(index);
             let way = usize::from(pair[0] & MOVE);
             let (corner, end) = corners[way];
             let is_blocked = is_set(words, bit.wrapping_add_signed(corner));
@@ -220,27 +228,37 @@ fn meet<S: Simd, const PREFETCH: bool>(
     mut tail: usize,
 ) -> Option<(u64, u64)> {
     let (mut round, mut levels) = (ROUNDS.0, 0);
+    // It has no moves, and leaves the table's last byte open. Taking it is cheaper than a branch.
+    let idle = (cells.len() as u64 - 1) << CELL_SHIFT;
     loop {
+        checkpoint();
         // With this known, no index can overflow, and the compiler drops those checks.
-        assert!(tail <= queue.len() && queue.len() >= 16);
+        assert!(tail <= queue.len() && queue.len() >= ROOM);
         let (entries, mut head) = (&mut queue[..], 0);
-        let (last_head, last_tail) = (round.max(tail), entries.len() - 16);
+        let (last_head, last_tail) = (round.max(tail), entries.len() - ROOM);
         while head + 1 < tail && head < last_head && tail <= last_tail {
-            // Two entries are loaded before anything is queued, or the second would wait for that.
-            let (first, second) = (entries[head], entries[head + 1]);
-            head += 2;
+            // Three entries are loaded before anything is queued, or each would wait for that.
+            let &[first, second, third] = entries[head..].first_chunk().expect("there is room");
+            let third = select_unpredictable(head + 2 < tail, third, idle);
+            head = tail.min(head + 3);
             if PREFETCH {
-                for cell in [first, second].map(|entry| (entry >> CELL_SHIFT) as usize) {
-                    prefetch(cells, cell.wrapping_sub(four_rows));
-                    prefetch(cells, cell + four_rows);
+                for entry in [first, second, third] {
+                    prefetch(cells, ((entry >> CELL_SHIFT) as usize).wrapping_sub(four_rows));
+                    prefetch(cells, (entry >> CELL_SHIFT) as usize + four_rows);
                 }
             }
-            if take(first, cells, additions, entries, &mut tail) {
-                return Some((first, levels + level(first)));
-            }
-            if take(second, cells, additions, entries, &mut tail) {
-                return Some((second, levels + level(second)));
-            }
+            let (slots, mut added) = (&mut entries[tail..][..ROOM], 0);
+            let meeting = if take(first, cells, additions, slots, &mut added) {
+                first
+            } else if take(second, cells, additions, slots, &mut added) {
+                second
+            } else if take(third, cells, additions, slots, &mut added) {
+                third
+            } else {
+                tail += added;
+                continue;
+            };
+            return Some((meeting, levels + level(meeting)));
         }
         // A side with nothing left to take has filled its part of the map, so there is no route.
         let waiting = &mut entries[head..tail];
@@ -251,7 +269,7 @@ fn meet<S: Simd, const PREFETCH: bool>(
         waiting.iter_mut().for_each(|entry| *entry -= passed << LEVEL_SHIFT);
         entries.copy_within(head..tail, 0);
         (tail, levels, round) = (tail - head, levels + passed, ROUNDS.1.min(2 * round));
-        queue.resize(queue.len().max(2 * tail + 16), 0);
+        queue.resize(queue.len().max(2 * tail + ROOM), 0);
     }
 }
 

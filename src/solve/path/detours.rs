@@ -24,6 +24,7 @@ use super::planes::{Planes, is_set};
 use super::pocket::is_walled_in;
 pub(crate) use super::search_end::SearchEnd;
 use super::tiles;
+use crate::cancel::checkpoint;
 use crate::fast_paths::FastPath;
 use crate::grid::{Grid, Position};
 use crate::simd::Level;
@@ -40,6 +41,9 @@ const WORDS_A_FLOOD: u64 = 16;
 
 /// The most sweeps of the whole map that floods may save up, to waste on a winding part later.
 const SAVED_SWEEPS: u64 = 12;
+
+/// All floods of a smaller map are over in a moment, and each too soon for a checkpoint.
+const MOST_UNCHECKED_WORDS: usize = 1 << 12;
 
 /// Whether a search between these ends is over sooner in the transposed map. A flood's edge runs
 /// along the line between them, and crosses fewer words if that is level. The edges of all floods
@@ -183,6 +187,9 @@ fn flood_rows<S: Simd, const STRIDE: usize>(
     let (mut top, mut bottom) = rows.flood::<false>(start.0, start.0);
     let mut detours = 0;
     while top <= bottom {
+        if walls.words().len() > MOST_UNCHECKED_WORDS {
+            checkpoint();
+        }
         if is_last(detours, rows.flooded, (top + 1) * stride..(bottom + 2) * stride) {
             return SearchEnd::Found(detours);
         }

@@ -15,7 +15,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, mask8x64, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
-use super::breadth_first::{BreadthFirst, Reached};
+use super::breadth_first::{AnyReached, BreadthFirst, Reached, Use};
+use super::planes::Positions;
+use crate::cancel::checkpoint;
 use crate::grid::{Grid, Map, Position, ones};
 use crate::simd::Level;
 
@@ -23,7 +25,7 @@ use crate::simd::Level;
 pub(super) fn farthest(search: &mut BreadthFirst, map: &Map, is_diagonal: bool) -> Option<u64> {
     match has_a_walled_in_cell(map, is_diagonal) {
         true => None,
-        false => reach_all(search, map, false, &mut |_| {}),
+        false => reach_all(search, map, Use::LookedAt, &mut |_| {}),
     }
 }
 
@@ -36,17 +38,18 @@ fn open_starts(map: &Map) -> impl Iterator<Item = Position> {
 fn reach_all(
     search: &mut BreadthFirst,
     map: &Map,
-    is_kept: bool,
-    visit: &mut dyn FnMut(Reached),
+    usage: Use,
+    visit: &mut dyn FnMut(AnyReached),
 ) -> Option<u64> {
     if map.grid.rows() * map.grid.cols() == 0 {
         return Some(0);
     }
     let mut farthest = 0;
-    search.search(&map.grid, open_starts(map), is_kept, |reached| {
+    search.search(&map.grid, open_starts(map), usage, |reached| {
         farthest = match reached {
             Reached::Front { steps, .. } => steps,
             Reached::Cells(cells) => cells.iter().next_back().map_or(farthest, |cell| cell.1),
+            Reached::Blocks(blocks) => blocks.most_steps(),
         };
         visit(reached);
         None::<()>
@@ -80,16 +83,19 @@ impl StepBits {
         out: &mut [i32],
     ) -> Option<u64> {
         let (walls, planes) = (&map.grid, &mut self.0);
-        let (cols, pitch, length) = (walls.cols(), 64 * walls.stride(), walls.words().len());
+        let (cols, positions, length) = (walls.cols(), Positions::of(walls), walls.words().len());
         assert!(out.len() == walls.rows() * cols && out.len() < 1 << 31);
         planes.clear();
         let mut is_written = false;
         let mut write_once = |planes: &[u64], out: &mut [i32]| match planes {
             _ if std::mem::replace(&mut is_written, true) => {}
-            [] => out.fill(-1),
+            [] => out.chunks_mut(1 << 20).for_each(|cells| {
+                checkpoint();
+                cells.fill(-1);
+            }),
             _ => dispatch!(level, simd => write_numbers(simd, planes, walls, out)),
         };
-        let farthest = reach_all(search, map, true, &mut |reached| match reached {
+        let farthest = reach_all(search, map, Use::Kept, &mut |reached| match reached {
             Reached::Front { steps, first, words } => {
                 planes.resize(((steps + 1).ilog2() as usize + 1) * length, 0);
                 dispatch!(level, simd => keep(simd, steps + 1, words, &mut planes[first..], length));
@@ -97,8 +103,12 @@ impl StepBits {
             Reached::Cells(cells) => {
                 write_once(planes, out);
                 for (bit, steps) in cells.iter() {
-                    out[bit - bit / pitch * (pitch - cols)] = steps as i32;
+                    let (row, col) = positions.get(bit);
+                    out[row * cols + col] = steps as i32;
                 }
+            }
+            Reached::Blocks(blocks) => {
+                blocks.for_each(cols, |cell, steps| out[cell] = steps as i32)
             }
         });
         write_once(planes, out);

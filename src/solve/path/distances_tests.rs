@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::{PathFinder, reference};
+use crate::fast_paths::FastPath;
 use crate::grid::{Connectivity, Grid, Map, Marks, Neighbourhood, Wrap};
 use crate::{samples, simd};
 
@@ -85,4 +86,99 @@ fn maps_without_cells_and_with_very_long_routes() {
             assert_agrees(&mut finder, neighbourhood, &Map::new(grid.clone()));
         }
     }
+}
+
+/// Rooms and corridors in turn, so that the search changes between the queue and blocks.
+#[test]
+fn large_maps_with_open_and_winding_parts() {
+    let rng = &mut Rng::with_seed(3);
+    for _ in 0..60 {
+        let (rows, cols) = rng.choice([(70, 600), (9, 4000), (200, 577), (61, 639)]).unwrap();
+        let percent = rng.choice([0, 10, 30]).unwrap();
+        let (room, width) = (samples::noise(rng, rows, cols, percent), rng.usize(40..400));
+        let snake = samples::shape(4, cols, rows);
+        let is_wall = |row, col| match col / width % 2 {
+            0 => room.get(row, col),
+            _ => snake.get(col, row),
+        };
+        let mut map = samples::marked(rng, Grid::from_fn(rows, cols, is_wall));
+        if rng.bool() {
+            map = with_starts(map, (0..9).map(|_| (rng.usize(..rows), rng.usize(..cols))));
+        }
+        let neighbourhood = rng.choice(samples::CONNECTIVITIES).unwrap().into();
+        let level = rng.choice(simd::levels()).unwrap();
+        assert_agrees(&mut PathFinder::at_level(neighbourhood, level), neighbourhood, &map);
+    }
+    assert!(FastPath::Blocks.take() > 100_000);
+}
+
+#[test]
+fn long_corridors_in_each_direction_with_doors_and_blocks() {
+    let rng = &mut Rng::with_seed(4);
+    for index in 0..200 {
+        let (short, long) = (rng.usize(1..12), rng.usize(100..1200));
+        let mut snake = samples::shape(4, short, long);
+        for _ in 0..rng.usize(..8) {
+            snake.set(rng.usize(..short), rng.usize(..long), rng.u8(..6) == 0);
+        }
+        let margin = rng.usize(20..70);
+        let grid = match index % 2 {
+            0 => snake,
+            _ => Grid::from_fn(long, margin + short, |row, col| {
+                col < margin || snake.get(col - margin, row)
+            }),
+        };
+        let start = (rng.usize(..grid.rows()), grid.cols() - 1 - rng.usize(..short));
+        let mut map = samples::marked(rng, grid);
+        map.set_start(start.0, start.1);
+        let neighbourhood = rng.choice(samples::CONNECTIVITIES).unwrap().into();
+        assert_agrees(
+            &mut PathFinder::at_level(neighbourhood, simd::Level::new()),
+            neighbourhood,
+            &map,
+        );
+    }
+}
+
+#[test]
+fn narrow_maps_in_any_neighbourhood() {
+    let rng = &mut Rng::with_seed(5);
+    for neighbourhood in samples::neighbourhoods().cycle().take(240) {
+        let (rows, cols, percent) = (rng.usize(30..400), rng.usize(1..9), rng.choice([0, 3, 20]));
+        let grid = samples::noise(rng, rows, cols, percent.unwrap());
+        let mut map = samples::marked(rng, grid);
+        if rng.bool() {
+            map = with_starts(map, (0..3).map(|_| (rng.usize(..rows), rng.usize(..cols))));
+        }
+        assert_agrees(
+            &mut PathFinder::at_level(neighbourhood, simd::Level::new()),
+            neighbourhood,
+            &map,
+        );
+    }
+}
+
+#[test]
+fn every_search_of_a_large_map_can_be_cancelled() {
+    type Search = fn(&mut PathFinder, &Map) -> Option<u64>;
+    let searches: [Search; 3] = [
+        |finder, map| finder.steps(map),
+        |finder, map| finder.append_route(map, &mut Vec::new()),
+        |finder, map| finder.distances(map, &mut vec![0; map.grid.rows() * map.grid.cols()]),
+    ];
+    let work = move || {
+        crate::cancel::cancel_when(std::sync::Arc::new(true.into()));
+        for (rows, cols) in [(301, 1001), (3001, 101), (5, 30_001)] {
+            let mut map = Map::new(samples::shape(4, rows, cols));
+            map.add_target(rows - 1, cols - 1);
+            for (neighbourhood, search) in
+                samples::neighbourhoods().flat_map(|it| searches.map(|search| (it, search)))
+            {
+                let run =
+                    || search(&mut PathFinder::at_level(neighbourhood, simd::Level::new()), &map);
+                assert!(std::panic::catch_unwind(run).is_err(), "{rows} {neighbourhood:?}");
+            }
+        }
+    };
+    std::thread::spawn(work).join().unwrap();
 }

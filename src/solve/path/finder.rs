@@ -7,7 +7,7 @@ use super::detours::{self, SearchEnd};
 use super::distances::{self, StepBits};
 use super::planes::Planes;
 use super::{letters, straight, tiles};
-use crate::grid::{Connectivity, Map, Neighbourhood, Position, Wrap, transpose};
+use crate::grid::{Connectivity, Map, Neighbourhood, Position, transpose};
 use crate::simd::Level;
 
 /// Finds the fewest steps from a map's start to its nearest target. It keeps its scratch memory
@@ -23,7 +23,6 @@ use crate::simd::Level;
 /// assert_eq!(finder.steps(&shut), None);
 /// ```
 pub struct PathFinder {
-    neighbourhood: Neighbourhood,
     pub(super) level: Level,
     planes: Planes,
     backoff: Backoff,
@@ -46,10 +45,8 @@ impl PathFinder {
     pub(crate) fn at_level(neighbourhood: impl Into<Neighbourhood>, level: Level) -> Self {
         let (planes, backoff, corridors, step_bits, transposed, letters, cells) =
             Default::default();
-        let neighbourhood = neighbourhood.into();
         let breadth_first = BreadthFirst::new(neighbourhood, level);
         Self {
-            neighbourhood,
             step_bits,
             level,
             planes,
@@ -60,6 +57,20 @@ impl PathFinder {
             letters,
             cells,
         }
+    }
+
+    /// Lets the current rayon pool help with a large map.
+    pub(crate) fn share_with_the_pool(&mut self) {
+        self.corridors.moves.is_shared = true;
+    }
+
+    fn neighbourhood(&self) -> Neighbourhood {
+        self.breadth_first.neighbourhood
+    }
+
+    /// Swaps the edges that wrap, before transposed maps and again after them.
+    pub(crate) fn transpose_edges(&mut self) {
+        self.breadth_first.neighbourhood.wrap = self.neighbourhood().wrap.transposed();
     }
 
     /// The length of a shortest route; `None` if there is no route, or no target.
@@ -83,19 +94,26 @@ impl PathFinder {
         let found = self.search(map, Some(&mut letters));
         self.letters = letters;
         let (size, (start, _)) = ((map.grid.rows(), map.grid.cols()), found?);
-        self.cells.clear();
         letters::cells(size, start, &self.letters, &mut self.cells);
         Some(&self.cells)
     }
 
     /// Like [`Self::steps`], and appends the route's [`letters`] if there is one.
+    #[cfg(test)]
     pub(crate) fn append_route(&mut self, map: &Map, letters: &mut Vec<u8>) -> Option<u64> {
         self.search(map, Some(letters)).map(|(_, steps)| steps)
     }
 
     /// The steps until every open cell is reached; `None` if one never is.
     pub(crate) fn farthest(&mut self, map: &Map) -> Option<u64> {
-        distances::farthest(&mut self.breadth_first, map, self.neighbourhood.is_diagonal())
+        let farthest = |finder: &mut Self, map: &Map| {
+            let is_diagonal = finder.neighbourhood().is_diagonal();
+            distances::farthest(&mut finder.breadth_first, map, is_diagonal)
+        };
+        match transpose::pays(map.grid.rows(), map.grid.cols()) {
+            true => self.with_transposed(map, farthest),
+            false => farthest(self, map),
+        }
     }
 
     /// Like [`Self::farthest`], and writes each cell's steps, row by row, with -1 for a wall and for
@@ -108,69 +126,65 @@ impl PathFinder {
     pub(crate) fn search(
         &mut self,
         map: &Map,
-        letters: Option<&mut Vec<u8>>,
+        mut letters: Option<&mut Vec<u8>>,
     ) -> Option<(Position, u64)> {
         if map.targets.is_empty() {
             return None;
         }
-        if map.starts.is_none() && self.neighbourhood.wrap == Wrap::None {
-            return self.search_from_the_start(map, letters).map(|steps| (map.start, steps));
-        }
-        if let Some(start) = map.starts().find(|&start| map.targets.contains(start)) {
+        let (walls, start, target) = (&map.grid, map.start, self.target_of_floods(map));
+        let on_a_target = match map.starts {
+            None => map.targets.contains(start).then_some(start),
+            Some(_) => map.starts().find(|&start| map.targets.contains(start)),
+        };
+        if let Some(start) = on_a_target {
             return Some((start, 0));
         }
-        self.search_by_breadth(map, letters)
-    }
-
-    fn search_by_breadth(
-        &mut self,
-        map: &Map,
-        letters: Option<&mut Vec<u8>>,
-    ) -> Option<(Position, u64)> {
-        match letters {
-            Some(letters) => self.breadth_first.route(map, &mut self.planes, letters),
-            None => self.breadth_first.steps(map).map(|steps| (map.start, steps)),
+        if target.is_some_and(|(row, col)| walls.get(row, col)) {
+            return None;
         }
-    }
-
-    fn search_from_the_start(
-        &mut self,
-        map: &Map,
-        mut letters: Option<&mut Vec<u8>>,
-    ) -> Option<u64> {
-        if map.targets.contains(map.start) {
-            return Some(0);
-        }
-        let (walls, start, target) = (&map.grid, map.start, self.target_of_floods(map));
         if let Some(target) = target
             && (letters.is_none() && tiles::suit(walls.cols()))
             && straight::has_a_route(walls, start, target)
         {
-            return Some((start.0.abs_diff(target.0) + start.1.abs_diff(target.1)) as u64);
+            return Some((start, (start.0.abs_diff(target.0) + start.1.abs_diff(target.1)) as u64));
         }
         if !transpose::pays(walls.rows(), walls.cols())
             && !target.is_some_and(|target| detours::pays_to_transpose(walls, start, target))
         {
             return self.search_as_it_lies(map, letters);
         }
-        let mut transposed = std::mem::take(&mut self.transposed);
-        transpose::transpose(self.level, walls.words(), walls.cols(), &mut transposed.grid);
-        transposed.mark_as_transposed(map);
         let first = letters.as_ref().map_or(0, |letters| letters.len());
-        let steps = self.search_as_it_lies(&transposed, letters.as_deref_mut());
+        let ((col, row), steps) = self.with_transposed(map, |finder, map| {
+            finder.search_as_it_lies(map, letters.as_deref_mut())
+        })?;
         if let Some(letters) = letters {
             letters::transpose(&mut letters[first..]);
         }
+        Some(((row, col), steps))
+    }
+
+    fn with_transposed<T>(&mut self, map: &Map, work: impl FnOnce(&mut Self, &Map) -> T) -> T {
+        let mut transposed = std::mem::take(&mut self.transposed);
+        transpose::transpose(self.level, map.grid.words(), map.grid.cols(), &mut transposed.grid);
+        transposed.mark_as_transposed(map);
+        self.transpose_edges();
+        let outcome = work(self, &transposed);
+        self.transpose_edges();
         self.transposed = transposed;
-        steps
+        outcome
     }
 
-    /// Floods take four neighbours and one target.
+    /// Floods take four neighbours within borders, one start and one target.
     fn target_of_floods(&self, map: &Map) -> Option<Position> {
-        map.targets.only().filter(|_| !self.neighbourhood.is_diagonal())
+        let is_plain = self.neighbourhood() == Connectivity::Four.into() && map.starts.is_none();
+        map.targets.only().filter(|_| is_plain)
     }
 
-    fn search_as_it_lies(&mut self, map: &Map, mut letters: Option<&mut Vec<u8>>) -> Option<u64> {
+    fn search_as_it_lies(
+        &mut self,
+        map: &Map,
+        mut letters: Option<&mut Vec<u8>>,
+    ) -> Option<(Position, u64)> {
         let (walls, start) = (&map.grid, map.start);
         if let Some(target) = self.target_of_floods(map) {
             let is_suited = Corridors::suits(walls, start, target);
@@ -184,28 +198,32 @@ impl PathFinder {
                 end
             };
             match end {
-                SearchEnd::Found(steps) => return Some(steps),
+                SearchEnd::Found(steps) => return Some((start, steps)),
                 SearchEnd::NoRoute => return None,
                 SearchEnd::GivenUp if is_suited => {
                     self.planes.free_if_large();
-                    return self.corridors.search(self.level, walls, start, target, letters);
+                    let steps = self.corridors.search(self.level, walls, start, target, letters);
+                    return steps.map(|steps| (start, steps));
                 }
                 SearchEnd::GivenUp => {}
             }
         }
-        self.search_by_breadth(map, letters).map(|(_, steps)| steps)
+        match letters {
+            Some(letters) => self.breadth_first.route(map, &mut self.planes, letters),
+            None => self.breadth_first.steps(map).map(|steps| (start, steps)),
+        }
     }
 }
 
 impl Clone for PathFinder {
     /// A finder with the same connectivity, and scratch memory of its own.
     fn clone(&self) -> Self {
-        Self::at_level(self.neighbourhood, self.level)
+        Self::at_level(self.neighbourhood(), self.level)
     }
 }
 
 impl std::fmt::Debug for PathFinder {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_tuple("PathFinder").field(&self.neighbourhood.connectivity).finish()
+        out.debug_tuple("PathFinder").field(&self.neighbourhood().connectivity).finish()
     }
 }

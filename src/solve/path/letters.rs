@@ -1,6 +1,7 @@
 //! A route as letters: `UDLR`, and a diagonal step as two in lower case, the vertical one first.
 
 use super::planes::is_set;
+use crate::cancel::checkpoint_at;
 use crate::grid::{Connectivity, Neighbourhood, Position, Wrap};
 
 /// Where a step may have come from, as (rows down, columns right), with its letters. The straight
@@ -41,7 +42,8 @@ pub(super) fn walk_back(
     let (backwards, mut length) = (&mut letters[first..], 0);
     // No step leads from a cell to itself, so the first is searched for.
     let (mut offset, mut names, mut width) = (0, [0; 2], 0);
-    for _ in 0..steps {
+    for step in 0..steps {
+        checkpoint_at(step as usize);
         plane = plane.checked_sub(plane_bits).unwrap_or(2 * plane_bits);
         let leads_back = |offset: usize| is_set(words, (plane + end).wrapping_add(offset));
         if !leads_back(offset) {
@@ -72,7 +74,9 @@ pub(super) fn walk_back_wrapped(
     letters: &mut Vec<u8>,
 ) -> usize {
     let (first, mut cell) = (letters.len(), (end / pitch, end % pitch));
-    for plane in (0..steps).rev().map(|nearer| (nearer % 3) as usize * plane_bits) {
+    for nearer in (0..steps).rev() {
+        checkpoint_at(nearer as usize);
+        let plane = (nearer % 3) as usize * plane_bits;
         let way_back = WAYS_BACK[..connectivity.steps().len()].iter().find_map(|&(step, names)| {
             let (row, col) = wrap.step(size, cell, step)?;
             is_set(words, plane + row * pitch + col).then_some(((row, col), names))
@@ -100,20 +104,43 @@ pub(in crate::solve) fn transpose(letters: &mut [u8]) {
     }
 }
 
-/// Appends the cells of a route in a map of this size, from `start` to its end.
-pub(crate) fn cells(size: Position, start: Position, letters: &[u8], cells: &mut Vec<Position>) {
-    let mut cell = start;
-    cells.push(start);
-    for letter in letters {
-        let step = match letter.to_ascii_uppercase() {
-            b'U' => (-1, 0),
-            b'D' => (1, 0),
-            b'L' => (0, -1),
-            _ => (0, 1),
-        };
-        cell = Wrap::Both.step(size, cell, step).expect("there is no border");
-        if !matches!(letter, b'u' | b'd') {
-            cells.push(cell);
-        }
+/// Each letter's step, as (rows down, columns right), by its low five bits.
+const STEPS: [(isize, isize); 32] = {
+    let mut steps = [(0, 0); 32];
+    let mut way = 0;
+    while way < 4 {
+        let ((down, right), [letter, _]) = WAYS_BACK[way];
+        steps[letter as usize % 32] = (-down, -right);
+        way += 1;
     }
+    steps
+};
+
+/// Writes the cells of a route in a map of this size, from `start` to its end. There is a place in
+/// `out` for the start and for each step.
+#[inline]
+pub(crate) fn write_cells<T>(
+    size: Position,
+    start: Position,
+    letters: &[u8],
+    out: &mut [T],
+    convert: impl Fn(Position) -> T,
+) {
+    let (mut cell, mut steps) = (start, 0);
+    out[0] = convert(start);
+    for (index, &letter) in letters.iter().enumerate() {
+        checkpoint_at(index);
+        let step = STEPS[usize::from(letter) % 32];
+        cell = Wrap::Both.step(size, cell, step).expect("there is no border");
+        // Half a diagonal step is overwritten by the whole.
+        out[steps + 1] = convert(cell);
+        steps += usize::from((letter != b'u') & (letter != b'd'));
+    }
+}
+
+/// Like [`write_cells`], and replaces `cells`.
+pub(crate) fn cells(size: Position, start: Position, letters: &[u8], cells: &mut Vec<Position>) {
+    let halves = letters.iter().filter(|letter| letter.is_ascii_lowercase()).count();
+    cells.resize(1 + letters.len() - halves / 2, start);
+    write_cells(size, start, letters, cells, |cell| cell);
 }

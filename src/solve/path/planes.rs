@@ -1,8 +1,10 @@
 //! Scratch bit planes, which the searches use in turn.
 
+use std::ops::Range;
+
 use bitvec::vec::BitVec;
 
-use crate::grid::{Grid, ensure_words};
+use crate::grid::{Grid, Position, ensure_words};
 
 #[derive(Default)]
 pub(super) struct Planes(BitVec<u64>);
@@ -28,6 +30,26 @@ impl Planes {
     }
 }
 
+/// From a cell's bit in a grid's words to its row and column, without a division.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Positions {
+    pitch: usize,
+    /// 2⁶³ over the stride, rounded up: exact while words times stride are fewer than that.
+    reciprocal: u64,
+}
+
+impl Positions {
+    pub fn of(grid: &Grid) -> Self {
+        Self { pitch: 64 * grid.stride(), reciprocal: (1u64 << 63).div_ceil(grid.stride() as u64) }
+    }
+
+    #[inline(always)]
+    pub fn get(self, bit: usize) -> Position {
+        let row = ((u128::from(self.reciprocal) * (bit / 64 * 2) as u128) >> 64) as usize;
+        (row, bit - row * self.pitch)
+    }
+}
+
 /// Whether a bit of a plane is set. All beyond its end are clear.
 #[inline(always)]
 pub(super) fn is_set(plane: &[u64], bit: usize) -> bool {
@@ -37,9 +59,22 @@ pub(super) fn is_set(plane: &[u64], bit: usize) -> bool {
 /// Each word of the grid, with its open cells set.
 #[inline(always)]
 pub(super) fn write_open<T>(walls: &Grid, open: &mut [T], convert: impl Fn(u64) -> T) {
-    let (words, stride) = (walls.words(), walls.stride());
-    open.iter_mut().zip(words).for_each(|(open, wall)| *open = convert(!wall));
-    for last in (stride - 1..words.len()).step_by(stride) {
-        open[last] = convert(!words[last] & walls.last_word_mask());
+    write_open_rows(walls, 0..walls.rows(), open, convert);
+}
+
+#[inline(always)]
+pub(super) fn write_open_rows<T>(
+    walls: &Grid,
+    rows: Range<usize>,
+    open: &mut [T],
+    convert: impl Fn(u64) -> T,
+) {
+    let (words, stride) = (walls.rows_in(rows), walls.stride());
+    let inside = if stride == 1 { walls.last_word_mask() } else { !0 };
+    open.iter_mut().zip(words).for_each(|(open, wall)| *open = convert(!wall & inside));
+    if stride > 1 {
+        for last in (stride - 1..words.len()).step_by(stride) {
+            open[last] = convert(!words[last] & walls.last_word_mask());
+        }
     }
 }

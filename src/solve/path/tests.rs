@@ -177,6 +177,58 @@ fn floods_take_a_large_open_map_wherever_the_target_lies() {
     }
 }
 
+/// Its many short branches give each flood a few cells in many tiles, which does not pay.
+#[test]
+fn floods_leave_a_large_bushy_maze_to_the_corridors() {
+    const ROOMS: usize = 300;
+    let (rng, side) = (&mut Rng::with_seed(12), 2 * ROOMS - 1);
+    let mut walls = Grid::from_fn(side, side, |row, col| row % 2 + col % 2 > 0);
+    let mut doors: Vec<_> = walls.set_cells().filter(|(row, col)| (row + col) % 2 == 1).collect();
+    rng.shuffle(&mut doors);
+    let mut parents: Vec<_> = (0..ROOMS * ROOMS).collect();
+    for (row, col) in doors {
+        let rooms = [row / 2 * ROOMS + col / 2, row.div_ceil(2) * ROOMS + col.div_ceil(2)];
+        let [one, other] = rooms.map(|mut room| {
+            while parents[room] != room {
+                parents[room] = parents[parents[room]];
+                room = parents[room];
+            }
+            room
+        });
+        walls.set(row, col, one == other);
+        parents[one] = other;
+    }
+    let mut map = Map::new(walls);
+    map.add_target(side - 1, side - 1);
+    assert_agrees([map]);
+    assert_eq!(FastPath::Detours.take(), 0);
+}
+
+#[test]
+fn corridors_take_mazes_of_several_bands_alone_or_with_the_pool() {
+    let (rng, mut corridors) = (&mut Rng::with_seed(13), Corridors::default());
+    for index in 0..60 {
+        let (rows, cols) =
+            if index == 0 { (2100, 2100) } else { (rng.usize(120..400), rng.usize(1..140)) };
+        let walls = if index % 2 == 0 {
+            samples::noise(rng, rows, cols, 33)
+        } else {
+            maze(rng, rows, cols)
+        };
+        let map = with_ends(rng, walls);
+        let (walls, start, target) = (&map.grid, map.start, map.targets.only().unwrap());
+        if Corridors::suits(walls, start, target) {
+            let [alone, shared] = [false, true].map(|is_shared| {
+                let mut letters = vec![];
+                corridors.moves.is_shared = is_shared;
+                (corridors.search(Level::new(), walls, start, target, Some(&mut letters)), letters)
+            });
+            assert!(alone == shared && alone.0 == reference::steps(&map, Connectivity::Four));
+            assert_spells(&map, Connectivity::Four, &alone.1, alone.0);
+        }
+    }
+}
+
 #[test]
 fn maps_too_large_for_the_wavefront() {
     let mut open = Map::new(Grid::new(33_000, 64));
@@ -281,7 +333,10 @@ fn tiny_routes(maps: &[Map], connectivity: Connectivity, level: Level) -> Vec<(u
 fn tiny_routes_are_shortest_whatever_lies_in_the_other_lanes() {
     let rng = &mut Rng::with_seed(5);
     for _ in 0..600 {
-        let maps: Vec<_> = (0..LANES).map(|_| tiny_map(rng)).collect();
+        let mut maps: Vec<_> = (0..LANES).map(|_| tiny_map(rng)).collect();
+        if rng.bool() {
+            maps.iter_mut().for_each(|map| map.start.0 = 0);
+        }
         let connectivity = rng.choice(CONNECTIVITIES).unwrap();
         let alone = |map| tiny_routes(std::slice::from_ref(map), connectivity, Level::new());
         let expected: Vec<_> = maps.iter().flat_map(alone).collect();

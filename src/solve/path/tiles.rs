@@ -17,6 +17,7 @@ use fearless_simd_macros::simd;
 
 use super::planes::is_set;
 use super::search_end::SearchEnd;
+use crate::cancel::checkpoint;
 use crate::grid::{Grid, Position};
 use crate::simd::Level;
 
@@ -27,7 +28,7 @@ const NARROW: usize = 8;
 
 /// Newly reached cells that pay for a visit to a tile, and for beginning a flood: a search cell by
 /// cell would have spent about as much on them.
-const CELLS_A_TILE: usize = 3;
+const CELLS_A_TILE: usize = 9;
 const CELLS_A_FLOOD: usize = 4;
 
 /// Before the floods have to show progress, they may waste a cell's time for so many of the map's
@@ -71,6 +72,7 @@ fn flood_tiles<S: Simd>(
     let mut credit = 64 * CELLS_A_TILE + walls.words().len() / WORDS_A_FREE_CELL;
     let most_credit = credit + SAVED_CELLS_A_WORD * walls.words().len();
     for detours in 0.. {
+        checkpoint();
         let (mut earned, mut spent) = (0, CELLS_A_FLOOD + due.summary.len() / 8);
         while let Some(tile) = due.pop_first() {
             let (band, word) = (tile >> layout.shift, tile % (1 << layout.shift));

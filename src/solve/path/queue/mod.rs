@@ -3,29 +3,27 @@
 //! A cell takes all its free neighbours out of the bit plane at once, writes two entries to the
 //! queue whether it has them or not, and moves the queue's end on by the number it has. In a maze,
 //! where each turn is a surprise, that beats asking about each neighbour.
-//!
-//! ```text
-//! entry:  | steps, modulo 2^16 | the bit of the cell's upper left neighbour |
-//! ```
+
+mod edges;
+mod entry;
+mod runs;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::planes::write_open;
-use crate::grid::{Connectivity, Grid, Neighbourhood, Position, Wrap};
+use self::edges::Edges;
+use self::entry::{MARGIN, ORIGIN, STEPS_SHIFT, bit, steps};
+use super::planes::{Positions, write_open};
+use crate::cancel::checkpoint;
+use crate::grid::{Grid, Neighbourhood, Position};
 use crate::simd::Level;
 use crate::sys::pages::prefer_large_pages;
 
 /// Cells that are handed out together, at first and at most; a search overshoots by as many.
 const BATCHES: (usize, usize) = (64, 1024);
 
-/// Clear bytes before and after the plane, for windows that overhang it.
-const MARGIN: usize = 8;
-
-/// What an entry holds for the grid's first cell.
-const ORIGIN: usize = 8 * MARGIN - 1;
-
-const STEPS_SHIFT: u32 = 48;
+/// After so many steps in one direction, a corridor may well be a long one.
+const STRAIGHT: usize = 16;
 
 /// From an entry to those of the 3×3 cells around it. The rest are for a spare entry.
 type Offsets = [u64; 33];
@@ -36,6 +34,7 @@ pub(super) struct Queue {
     /// can begin anywhere.
     free: Vec<u8>,
     size: Position,
+    positions: Positions,
     row_bytes: usize,
     offsets: Vec<u64>,
     entries: Vec<u64>,
@@ -56,6 +55,10 @@ pub(crate) struct ReachedCells<'a> {
 }
 
 impl ReachedCells<'_> {
+    pub(super) fn count(self) -> usize {
+        self.entries.len()
+    }
+
     /// The steps to the cell with this bit, if it is among these.
     pub fn steps_to(self, bit: usize) -> Option<u64> {
         let is_free = self.free[bit / 8] >> (bit % 8) & 1 == 1;
@@ -67,16 +70,6 @@ impl ReachedCells<'_> {
     pub fn iter(self) -> impl DoubleEndedIterator<Item = (usize, u64)> {
         self.entries.iter().map(move |&entry| (bit(entry) - ORIGIN, steps(entry, self.least_steps)))
     }
-}
-
-#[inline(always)]
-fn bit(entry: u64) -> usize {
-    (entry & ((1 << STEPS_SHIFT) - 1)) as usize
-}
-
-#[inline(always)]
-fn steps(entry: u64, least: u64) -> u64 {
-    least + u64::from(((entry >> STEPS_SHIFT) as u16).wrapping_sub(least as u16))
 }
 
 impl Queue {
@@ -91,32 +84,54 @@ impl Queue {
     ) {
         let (row_bytes, pitch) = (walls.stride() * 8, walls.stride() * 64);
         let length = 2 * MARGIN + (walls.rows() + 2) * row_bytes;
-        self.free.clear();
-        self.free.reserve_exact(length);
+        self.free.truncate(length);
+        self.free.reserve_exact(length - self.free.len());
         prefer_large_pages(&mut self.free);
         self.free.resize(length, 0);
-        let plane = &mut self.free[MARGIN + row_bytes..];
-        let words = plane.as_chunks_mut::<8>().0;
+        self.free[..MARGIN + row_bytes].fill(0);
+        self.free[length - MARGIN - row_bytes..].fill(0);
+        let words = self.free[MARGIN + row_bytes..].as_chunks_mut::<8>().0;
         match free {
             Some(free) => {
                 words.iter_mut().zip(free).for_each(|(to, from)| *to = from.to_le_bytes())
             }
             None => write_open(walls, words, u64::to_le_bytes),
         }
-        (self.batch, self.size) = (BATCHES.0, (walls.rows(), walls.cols()));
-        (self.row_bytes, self.head, self.tail, self.steps) = (row_bytes, 0, 0, steps);
+        (self.size, self.positions) = ((walls.rows(), walls.cols()), Positions::of(walls));
+        self.row_bytes = row_bytes;
+        self.resume(front, steps);
+        let step = (1u64 << STEPS_SHIFT) - (pitch as u64 + 1);
+        self.offsets.clear();
+        self.offsets.extend((0..9).map(|way| step + (way / 3 * pitch + way % 3) as u64));
+        self.offsets.resize(33, 0);
+    }
+
+    /// Goes on from the bits of `front` instead, which are `steps` away.
+    pub fn resume(&mut self, front: impl Iterator<Item = usize>, steps: u64) {
+        (self.batch, self.head, self.tail, self.steps) = (BATCHES.0, 0, 0, steps);
         for cell in front {
-            plane[cell / 8] &= !(1 << (cell % 8));
+            self.free[MARGIN + self.row_bytes + cell / 8] &= !(1 << (cell % 8));
             if self.tail == self.entries.len() {
                 self.entries.push(0);
             }
             self.entries[self.tail] = steps << STEPS_SHIFT | (ORIGIN + cell) as u64;
             self.tail += 1;
         }
-        let step = (1u64 << STEPS_SHIFT) - (pitch as u64 + 1);
-        self.offsets.clear();
-        self.offsets.extend((0..9).map(|way| step + (way / 3 * pitch + way % 3) as u64));
-        self.offsets.resize(33, 0);
+    }
+
+    /// The grid's words with the cells that it may still enter.
+    pub fn free(&self) -> &[[u8; 8]] {
+        self.free[MARGIN + self.row_bytes..][..self.size.0 * self.row_bytes].as_chunks().0
+    }
+
+    pub fn free_mut(&mut self) -> &mut [[u8; 8]] {
+        self.free[MARGIN + self.row_bytes..][..self.size.0 * self.row_bytes].as_chunks_mut().0
+    }
+
+    /// The cells that have been reached, and not yet left.
+    pub fn waiting(&self) -> ReachedCells<'_> {
+        let (entries, free) = (&self.entries[self.head..self.tail], self.free().as_flattened());
+        ReachedCells { entries, least_steps: self.steps, free }
     }
 
     pub fn has_free_cells(&self) -> bool {
@@ -129,6 +144,7 @@ impl Queue {
         level: Level,
         neighbourhood: Neighbourhood,
     ) -> Option<ReachedCells<'_>> {
+        checkpoint();
         let room = self.batch + 8;
         self.batch = BATCHES.1.min(self.batch + self.batch / 2);
         if self.tail + room > self.entries.len() {
@@ -140,14 +156,14 @@ impl Queue {
         self.steps = steps(*entries[self.head..first].first()?, self.steps);
         let (free, offsets) = (&mut self.free[..], self.offsets.first_chunk().expect("begun"));
         let (row_bytes, ends) = (self.row_bytes, (self.head, self.tail));
-        (self.head, self.tail) = if neighbourhood.wrap != Wrap::None {
-            search_wrapped(free, (self.size, neighbourhood), offsets, entries, ends)
-        } else {
-            dispatch!(level, simd => match neighbourhood.connectivity {
-                Connectivity::Four => search::<_, false>(simd, free, row_bytes, offsets, entries, ends),
-                Connectivity::Eight => search::<_, true>(simd, free, row_bytes, offsets, entries, ends),
-            })
-        };
+        let edges = Edges::of(self.size, self.positions, neighbourhood.wrap);
+        let plane = (free, row_bytes, edges);
+        (self.head, self.tail) = dispatch!(level, simd => match (neighbourhood.is_diagonal(), edges) {
+            (false, None) => search::<_, false, false>(simd, plane, offsets, entries, ends),
+            (true, None) => search::<_, true, false>(simd, plane, offsets, entries, ends),
+            (false, Some(_)) => search::<_, false, true>(simd, plane, offsets, entries, ends),
+            (true, Some(_)) => search::<_, true, true>(simd, plane, offsets, entries, ends),
+        });
         let free = &self.free[MARGIN + row_bytes..];
         Some(ReachedCells {
             entries: &self.entries[first..self.tail],
@@ -159,17 +175,16 @@ impl Queue {
 
 /// Takes entries until there are none or the queue is full. Returns its head and tail.
 #[simd]
-fn search<S: Simd, const DIAGONAL: bool>(
+fn search<S: Simd, const DIAGONAL: bool, const WRAPS: bool>(
     _: S,
-    free: &mut [u8],
-    row_bytes: usize,
+    (free, row_bytes, edges): (&mut [u8], usize, Option<Edges>),
     offsets: &Offsets,
     queue: &mut [u64],
     (mut head, mut tail): (usize, usize),
 ) -> (usize, usize) {
     // With this known, no index can overflow, and the compiler drops those checks.
     assert!(row_bytes < isize::MAX as usize / 8);
-    let last_tail = queue.len() - 8;
+    let (last_tail, edges) = (queue.len() - 8, edges.filter(|_| WRAPS));
     while head < tail && tail <= last_tail {
         let mut entry = queue[head];
         let mut ways = take_neighbours::<DIAGONAL>(free, row_bytes, entry);
@@ -178,7 +193,18 @@ fn search<S: Simd, const DIAGONAL: bool>(
             // The only entry is in a corridor. A bet that this runs straight spares each step the
             // wait for the last.
             let (ahead, offset) = (ways, offsets[ways.trailing_zeros() as usize]);
-            while ways == ahead && tail < last_tail {
+            let mut look_at = tail + STRAIGHT;
+            while ways == ahead
+                && tail < last_tail
+                && edges.is_none_or(|it| it.cell(entry).is_none())
+            {
+                if tail == look_at && edges.is_none() {
+                    let slots = &mut queue[tail..last_tail - 1];
+                    let steps = runs::pass(free, row_bytes, entry, (ahead, offset), slots);
+                    entry = entry.wrapping_add(offset.wrapping_mul(steps as u64));
+                    tail += steps;
+                    look_at = tail + STRAIGHT;
+                }
                 entry = entry.wrapping_add(offset);
                 queue[tail] = entry;
                 tail += 1;
@@ -187,39 +213,8 @@ fn search<S: Simd, const DIAGONAL: bool>(
             head = tail;
         }
         tail += enqueue::<DIAGONAL>(entry, ways, offsets, &mut queue[tail..]);
-    }
-    (head, tail)
-}
-
-/// Like [`search`] in a map of this size, where a cell on an edge may have neighbours across it.
-fn search_wrapped(
-    free: &mut [u8],
-    (size @ (rows, cols), neighbourhood): (Position, Neighbourhood),
-    offsets: &Offsets,
-    queue: &mut [u64],
-    (mut head, mut tail): (usize, usize),
-) -> (usize, usize) {
-    let (row_bytes, pitch) = (8 * (cols / 64 + 1), 64 * (cols / 64 + 1));
-    while head < tail && tail <= queue.len() - 8 {
-        let entry = queue[head];
-        head += 1;
-        let ways = match neighbourhood.connectivity {
-            Connectivity::Four => take_neighbours::<false>(free, row_bytes, entry),
-            Connectivity::Eight => take_neighbours::<true>(free, row_bytes, entry),
-        };
-        tail += enqueue::<true>(entry, ways, offsets, &mut queue[tail..]);
-        let (row, col) = ((bit(entry) - ORIGIN) / pitch, (bit(entry) - ORIGIN) % pitch);
-        if (1..rows - 1).contains(&row) && (1..cols - 1).contains(&col) {
-            continue;
-        }
-        let further = (entry >> STEPS_SHIFT) + 1;
-        for cell in neighbourhood.around(size, (row, col)).map(|(row, col)| row * pitch + col) {
-            let (byte, mask) = (&mut free[MARGIN + row_bytes + cell / 8], 1 << (cell % 8));
-            if *byte & mask != 0 {
-                *byte ^= mask;
-                queue[tail] = further << STEPS_SHIFT | (ORIGIN + cell) as u64;
-                tail += 1;
-            }
+        if let Some(edges) = &edges {
+            tail += edges.cross::<DIAGONAL>(free, row_bytes, entry, &mut queue[tail..]);
         }
     }
     (head, tail)
@@ -252,14 +247,14 @@ fn enqueue<const DIAGONAL: bool>(
 #[inline(always)]
 fn take_neighbours<const DIAGONAL: bool>(free: &mut [u8], row_bytes: usize, entry: u64) -> u32 {
     let (byte, shift) = (bit(entry) / 16 * 2, entry % 16);
-    let beside = if DIAGONAL { 0b111 } else { 0b010 };
+    let [beside, middle] = [if DIAGONAL { 0b111 } else { 0b010 }, 0b101u32].map(|it| it << shift);
+    let rows = &mut free[byte..][..2 * row_bytes + 4];
     let mut ways = 0;
-    for (row, wanted) in [beside, 0b101u32, beside].into_iter().enumerate() {
-        let at = byte + row * row_bytes;
-        let window = free[at..at + 4].first_chunk_mut().expect("four bytes");
+    for (row, wanted) in [beside, middle, beside].into_iter().enumerate().rev() {
+        let window = rows[row * row_bytes..].first_chunk_mut().expect("four bytes");
         let bits = u32::from_le_bytes(*window);
-        *window = (bits & !(wanted << shift)).to_le_bytes();
-        ways |= (bits >> shift & wanted) << (3 * row);
+        *window = (bits & !wanted).to_le_bytes();
+        ways = 8 * ways + (bits & wanted);
     }
-    ways
+    ways >> shift
 }
