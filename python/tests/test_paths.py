@@ -93,3 +93,23 @@ def test_the_leading_axes_broadcast():
     places = np.array([(0, 0), (0, 1), (0, 3)], np.uint8)
     steps = gridmill.steps(np.zeros((1, 4)), places[:, None], places)
     assert steps.tolist() == [[0, 1, 3], [1, 0, 2], [3, 2, 0]]
+
+
+@pytest.mark.parametrize("wrap", reference.WRAPS)
+@pytest.mark.parametrize("queries", [5, 500])
+def test_queries_that_share_an_end(queries, wrap):
+    random = np.random.default_rng(queries)
+    for _ in range(6):
+        walls = random.random((40, 70)) < 0.3
+        shared, *others = random.integers(0, walls.shape, (queries, 2))
+        far = reference.distances(walls, mask_of(walls.shape, shared), 4, wrap)
+        steps = far[tuple(np.transpose(others))]
+        assert_array_equal(gridmill.steps(walls, shared, others, wrap=wrap), steps)
+        assert_array_equal(gridmill.steps(walls, others, shared, wrap=wrap), steps)
+
+
+def test_a_map_that_changes_in_place_is_read_anew():
+    walls = np.zeros((20, 20), bool)
+    assert gridmill.steps(walls, (0, 0), [(0, 5), (0, 6)]).tolist() == [5, 6]
+    walls[0, 3] = True
+    assert gridmill.steps(walls, (0, 0), [(0, 5), (0, 6)]).tolist() == [7, 8]

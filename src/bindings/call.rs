@@ -14,6 +14,11 @@ use crate::solve::path::letters;
 /// Making a solver costs more than solving this many cells, and its scratch memory for them is small.
 const MOST_CELLS_OF_A_KEPT_SOLVER: usize = 1 << 16;
 
+/// All distances cost as much as so many queries, or in a large map one for every eight cells of its
+/// side. A still larger map's would take too much memory.
+const LEAST_SHARED_QUERIES: usize = 32;
+const MOST_SHARED_CELLS: usize = 1 << 26;
+
 const KEPT_SOLVERS: usize = 8;
 
 thread_local! {
@@ -88,6 +93,9 @@ impl Call<'_> {
         let (purpose, stack) = (self.purpose(), self.stack);
         let misfit = [self.starts, self.targets].iter().flatten().find_map(|it| it.misfit(stack));
         misfit.map_or(Ok(()), |why| Err(Failure::Value(why)))?;
+        if let Some(steps) = self.steps_by_distances() {
+            return Ok(steps);
+        }
         let new_solver = || Ok(StackSolver::new(purpose.rules()?, purpose.columns, stack));
         if !self.is_small() || stack.rows() * stack.cols() > MOST_CELLS_OF_A_KEPT_SOLVER {
             return self.run_on(&new_solver()?);
@@ -102,6 +110,34 @@ impl Call<'_> {
             }
             self.run_on(&kept[kept.len() - 1].1)
         })
+    }
+
+    /// Where many queries share their map and an end, one search from there answers them all.
+    fn steps_by_distances(&self) -> Option<Vec<i64>> {
+        let (Output::Steps, Some(Places::Each(starts)), Some(Places::Each(targets))) =
+            (&self.output, self.starts, self.targets)
+        else {
+            return None;
+        };
+        let (queries, cols) = (self.stack.grids(), self.stack.cols());
+        let cells = self.stack.rows() * cols;
+        if queries < LEAST_SHARED_QUERIES.max(cells.isqrt() / 8) || cells > MOST_SHARED_CELLS {
+            return None;
+        }
+        let (shared, others) = [(starts, targets), (targets, starts)]
+            .into_iter()
+            .find(|(ends, _)| ends.iter().all(|end| *end == ends[0]))?;
+        let (stack, mut distances) = (&self.stack.only_grid()?, vec![0; cells]);
+        let (starts, output) =
+            (Some(Places::Each(&shared[..1])), Output::Distances(&mut distances));
+        let outcome = Call { settings: self.settings, stack, starts, targets: None, output }.run();
+        // A fault is met again by the first query, which knows its index in the stack.
+        outcome.ok()?;
+        let others = others.iter().cycle().take(queries);
+        let mut steps = Vec::new();
+        steps.try_reserve_exact(queries).ok()?;
+        steps.extend(others.map(|&(row, col)| i64::from(distances[row * cols + col])));
+        Some(steps)
     }
 
     fn purpose(&self) -> Purpose {
@@ -180,12 +216,15 @@ impl Purpose {
 }
 
 fn append_routes(answers: &Answers, stack: &Stack, numbers: &mut Vec<i64>) {
-    let (size, mut cells) = ((stack.rows(), stack.cols()), Vec::new());
+    let size = (stack.rows(), stack.cols());
     for (grid, steps) in answers.values.iter().enumerate() {
-        if let Some(start) = steps.number().and(answers.route_starts.get(grid)) {
-            cells.clear();
-            letters::cells(size, start, answers.routes.get(grid), &mut cells);
-            numbers.extend(cells.iter().flat_map(|&(row, col)| [row as i64, col as i64]));
+        if let Some((steps, start)) = steps.number().zip(answers.route_starts.get(grid)) {
+            let first = numbers.len();
+            numbers.resize(first + 2 * (steps as usize + 1), 0);
+            let (letters, cells) = (answers.routes.get(grid), numbers[first..].as_chunks_mut().0);
+            letters::write_cells(size, start, letters, cells, |(row, col)| {
+                [row as i64, col as i64]
+            });
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::locate::Locator;
 pub(crate) use super::stack_image::Image;
@@ -31,6 +32,8 @@ struct Worker {
     builder: GridBuilder,
     solver: Solver,
     painter: Painter,
+    /// The run and the offset of the builder's map, if that may serve another query.
+    packed: Option<(u64, usize)>,
 }
 
 /// Answers stacks by one set of rules, and keeps its scratch memory from one to the next.
@@ -39,12 +42,15 @@ pub(crate) struct StackSolver {
     columns: Columns,
     is_shared: bool,
     idle: Mutex<Vec<Box<Worker>>>,
+    runs: AtomicU64,
 }
 
 struct Run<'a> {
     solver: &'a StackSolver,
     stack: &'a Stack<'a>,
     marks: GivenMarks<'a>,
+    /// Tells this run from others of its solver.
+    number: u64,
 }
 
 /// Whether a stack is solved on the calling thread alone, with no pool woken or started.
@@ -61,7 +67,8 @@ fn grids_a_job(stack: &Stack, columns: Columns) -> usize {
 impl StackSolver {
     /// For stacks that are [one job](is_one_job) if and only if `like` is.
     pub fn new(rules: Rules, columns: Columns, like: &Stack) -> Self {
-        Self { rules, columns, is_shared: !is_one_job(like, columns), idle: Mutex::default() }
+        let (idle, runs) = Default::default();
+        Self { rules, columns, is_shared: !is_one_job(like, columns), idle, runs }
     }
 
     /// Gives `consume` the answers in order, some grids at a time. The marks are known to fit.
@@ -74,9 +81,10 @@ impl StackSolver {
     ) -> Result<(), Error> {
         images.as_ref().map_or(Ok(()), |images| images.check(stack))?;
         let (rows, cols) = (stack.rows() as u64, stack.cols() as u64);
+        let number = self.runs.fetch_add(1, Ordering::Relaxed);
         check_size(rows, cols, Place::default(), self.rules.dialect.max_cells)
             .map_err(|error| (0, error))
-            .and_then(|()| Run { solver: self, stack, marks }.all(images, consume))
+            .and_then(|()| Run { solver: self, stack, marks, number }.all(images, consume))
             .map_err(|(grid, error)| {
                 let locator = Locator { file: "<stack>", knows_lines: true };
                 Error::Input(Box::new(locator.fault(error, grid as u64 + 1, View::default())))
@@ -105,7 +113,7 @@ impl Run<'_> {
     }
 
     fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
-        let StackSolver { rules, columns, is_shared, idle } = self.solver;
+        let StackSolver { rules, columns, is_shared, idle, .. } = self.solver;
         let spare = locked(idle).pop().filter(|it| it.packer.element == self.stack.element);
         let mut worker = spare.unwrap_or_else(|| {
             let (mut alphabet, level) = (rules.dialect.alphabet.clone(), Level::new());
@@ -120,6 +128,7 @@ impl Run<'_> {
                 builder: GridBuilder::default(),
                 solver,
                 painter: Painter::default(),
+                packed: None,
             })
         });
         let outcome = work(&mut worker);
@@ -152,7 +161,7 @@ impl Run<'_> {
     /// Up to a batch of tiny grids, with the images of their regions.
     fn lanes(
         &self,
-        Worker { marker, packer, builder, solver, painter }: &mut Worker,
+        Worker { marker, packer, builder, solver, painter, .. }: &mut Worker,
         grids: Range<usize>,
         images: Image,
         answers: &mut Answers,
@@ -177,14 +186,19 @@ impl Run<'_> {
 
     fn grid(
         &self,
-        Worker { marker, packer, builder, solver, painter }: &mut Worker,
+        Worker { marker, packer, builder, solver, painter, packed }: &mut Worker,
         grid: usize,
         image: Option<Image>,
         answers: &mut Answers,
     ) -> Result<(), ParseError> {
         let (rows, cols) = (self.stack.rows(), self.stack.cols());
         let mut parts = Parts::new(true);
-        if rows * cols <= CELLS_A_JOB {
+        // Only searches are given starts, and they leave the walls as they are.
+        let place = self.marks.starts.map(|_| (self.number, self.stack.offset(grid, 0, 0)));
+        let is_packed = packed.take().is_some_and(|packed| Some(packed) == place);
+        if is_packed {
+            // A broadcast stack has one map for many queries.
+        } else if rows * cols <= CELLS_A_JOB {
             self.pack(packer, grid, 0..rows, builder)?;
         } else {
             self.pack(packer, grid, 0..0, builder)?;
@@ -203,7 +217,10 @@ impl Run<'_> {
                 },
             )?;
         }
-        builder.place_ends(&self.solver.rules.question.ends(), &packer.alphabet)?;
+        if !is_packed {
+            builder.place_ends(&self.solver.rules.question.ends(), &packer.alphabet)?;
+        }
+        *packed = place.filter(|_| builder.rows_handed_on == 0);
         let map = &mut builder.map;
         marker.mark(&self.marks, grid, map)?;
         if self.solver.columns.has(Column::Route) {

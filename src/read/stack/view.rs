@@ -135,6 +135,13 @@ impl<'a> Stack<'a> {
         self.cols.length
     }
 
+    /// Its one grid, if all of its grids lie in the same place.
+    #[cfg(feature = "bindings")]
+    pub(crate) fn only_grid(&self) -> Option<Self> {
+        let is_repeated = |axis: &Axis| axis.length == 1 || (axis.length > 1 && axis.stride == 0);
+        self.outer.iter().all(is_repeated).then(|| Self { outer: Vec::new(), ..*self })
+    }
+
     /// Where a cell begins.
     #[inline]
     pub(crate) fn offset(&self, mut grid: usize, row: usize, col: usize) -> usize {
