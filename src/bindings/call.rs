@@ -10,6 +10,7 @@ use crate::problem::{Cell, Column, Columns, Problem, Request, Rules, SelectionRe
 use crate::read::{Places, Stack};
 use crate::solve::Answers;
 use crate::solve::path::letters;
+use crate::sys::pages::prefer_large_pages;
 
 /// Making a solver costs more than solving this many cells, and its scratch memory for them is small.
 const MOST_CELLS_OF_A_KEPT_SOLVER: usize = 1 << 16;
@@ -216,7 +217,11 @@ impl Purpose {
 }
 
 fn append_routes(answers: &Answers, stack: &Stack, numbers: &mut Vec<i64>) {
-    let size = (stack.rows(), stack.cols());
+    let (size, capacity) = ((stack.rows(), stack.cols()), numbers.capacity());
+    numbers.reserve(2 * (answers.routes.len() + answers.values.len()));
+    if numbers.capacity() > capacity {
+        prefer_large_pages(numbers);
+    }
     for (grid, steps) in answers.values.iter().enumerate() {
         if let Some((steps, start)) = steps.number().zip(answers.route_starts.get(grid)) {
             let first = numbers.len();

@@ -1,7 +1,7 @@
 //! A route as letters: `UDLR`, and a diagonal step as two in lower case, the vertical one first.
 
 use super::planes::is_set;
-use crate::cancel::checkpoint_at;
+use crate::cancel::{checkpoint, checkpoint_at};
 use crate::grid::{Connectivity, Neighbourhood, Position, Wrap};
 
 /// Where a step may have come from, as (rows down, columns right), with its letters. The straight
@@ -126,15 +126,24 @@ pub(crate) fn write_cells<T>(
     out: &mut [T],
     convert: impl Fn(Position) -> T,
 ) {
-    let (mut cell, mut steps) = (start, 0);
+    #[cold]
+    fn across(size: Position, cell: Position, step: (isize, isize)) -> Position {
+        Wrap::Both.step(size, cell, step).expect("there is no border")
+    }
+    let (mut cell, mut letters) = (start, letters.iter());
     out[0] = convert(start);
-    for (index, &letter) in letters.iter().enumerate() {
-        checkpoint_at(index);
-        let step = STEPS[usize::from(letter) % 32];
-        cell = Wrap::Both.step(size, cell, step).expect("there is no border");
-        // Half a diagonal step is overwritten by the whole.
-        out[steps + 1] = convert(cell);
-        steps += usize::from((letter != b'u') & (letter != b'd'));
+    for places in out[1..].chunks_mut(1 << 16) {
+        checkpoint();
+        for place in places {
+            let letter = letters.next().expect("each step has a letter");
+            let mut step = STEPS[usize::from(letter % 32)];
+            if letter.is_ascii_lowercase() {
+                step.1 = letters.next().map_or(0, |letter| STEPS[usize::from(letter % 32)].1);
+            }
+            let next = (cell.0.wrapping_add_signed(step.0), cell.1.wrapping_add_signed(step.1));
+            cell = if next.0 < size.0 && next.1 < size.1 { next } else { across(size, cell, step) };
+            *place = convert(cell);
+        }
     }
 }
 
