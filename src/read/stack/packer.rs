@@ -119,6 +119,22 @@ impl Packer {
             self.named.iter().for_each(|&named| element.mark(self.level, named, bytes, own));
             codes = &self.codes;
         }
+        // Until they are seen, named digits go one by one. A very wide row would be full of them.
+        if cols > CELLS_AT_ONCE {
+            let mut numbers = 0;
+            for digit in (0..OTHER_WHOLE).filter(|&digit| element.code_of_byte(digit) == digit) {
+                if let Some((_, number)) = self.alphabet.kind(CellValue::Number(digit.into()))
+                    && number & !self.alphabet.seen() != 0
+                    && memchr::memchr(digit, &codes[..cols]).is_some()
+                {
+                    numbers |= number;
+                }
+            }
+            if self.alphabet.see(numbers) {
+                self.classify();
+                return self.append_at_once(stack, grid, first..first + count, builder);
+            }
+        }
         let (above, level) = (builder.rows(), self.level.unwrap_or_else(Level::new));
         self.others.clear();
         builder.map.grid.append_bytes(level, codes, count, &self.classes, &mut self.others);
@@ -178,5 +194,29 @@ impl NoCell {
             ),
         };
         ParseError::of_grid(place, cause).hint(hint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::problem::{Problem, Request, Rules};
+
+    #[test]
+    fn a_very_wide_first_row_is_not_taken_one_by_one() {
+        let mut request = Request::default();
+        request.characters[Cell::Set as usize] = Some("1,2,3".into());
+        let mut alphabet = Rules::new(Problem::Count, &request).unwrap().dialect.alphabet;
+        alphabet.read_binary_numbers();
+        let cells = Vec::from_iter((0..=CELLS_AT_ONCE).map(|col| (col % 3) as u8));
+        let stack = Stack::new(&cells, &[1, cells.len()]).unwrap();
+        let mut packer = Packer::new(stack.element, alphabet, Some(Level::new()));
+        let mut builder = GridBuilder::default();
+        builder.open(Place::default(), 1, cells.len());
+        assert!(packer.append(&stack, 0, 0..1, &mut builder).is_ok());
+        assert!(builder.map.grid == Grid::from_fn(1, cells.len(), |_, col| col % 3 > 0));
+        assert!(packer.others.is_empty());
+        assert!(packer.alphabet.unseen().eq([(3, Cell::Set)]));
     }
 }
