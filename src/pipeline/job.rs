@@ -1,7 +1,7 @@
 //! What to do with an input.
 
 use crate::grid::Map;
-use crate::problem::{Columns, ExactForm, Rules};
+use crate::problem::{Column, Columns, ExactForm, Rules};
 use crate::read::Parser;
 use crate::simd::Level;
 use crate::write::answers::AnswerFormat;
@@ -87,6 +87,9 @@ impl<'a> Job<'a> {
         } else {
             1
         };
-        of_text.max(of_grids).max(self.columns.expansion())
+        // Regions of equal values need no cell between them, so there may be twice as many.
+        let has_more_sizes =
+            self.rules.dialect.alphabet.keeps_values() && self.columns.has(Column::Sizes);
+        of_text.max(of_grids).max(self.columns.expansion() << u32::from(has_more_sizes))
     }
 }

@@ -40,14 +40,15 @@ impl Column {
     /// About the most bytes that it takes for a byte of input.
     fn expansion(self) -> usize {
         match self {
-            Self::SizeRange
+            Self::Sizes
+            | Self::SizeRange
             | Self::OnlyWiderRanges
             | Self::Area
             | Self::PerimeterSums
             | Self::Route
             | Self::Farthest
             | Self::Kept => 4,
-            Self::Sizes | Self::Labels | Self::Distances => 8,
+            Self::Labels | Self::Distances => 8,
             Self::Regions | Self::Shapes | Self::Perimeters | Self::Enclosed => 16,
             Self::Values => 64,
         }

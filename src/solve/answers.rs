@@ -195,11 +195,25 @@ impl<T> Lists<T> {
 
     /// Gives a grid the items that `append` adds.
     #[inline]
-    pub(super) fn set<R>(&mut self, index: usize, append: impl FnOnce(&mut Vec<T>) -> R) -> R {
+    pub fn set<R>(&mut self, index: usize, append: impl FnOnce(&mut Vec<T>) -> R) -> R {
         let start = self.items.len();
         let outcome = append(&mut self.items);
         self.spans.set(index, start..self.items.len());
         outcome
+    }
+
+    /// Gives several grids the items that `append` adds. That returns where
+    /// each list begins, and the last ends.
+    #[inline(always)]
+    pub(super) fn set_each<const BOUNDS: usize>(
+        &mut self,
+        indices: &[usize],
+        append: impl FnOnce(&mut Vec<T>) -> [usize; BOUNDS],
+    ) {
+        let bounds = append(&mut self.items);
+        for (&index, ends) in indices.iter().zip(bounds.windows(2)) {
+            self.spans.set(index, ends[0]..ends[1]);
+        }
     }
 
     fn append(&mut self, first: usize, mut later: Self) {

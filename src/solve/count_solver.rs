@@ -79,9 +79,7 @@ impl PiecewiseSolver for CountSolver {
             };
             set_lanes(slots, regions.map(|regions| Value::of(regions.into())), answers);
             if self.columns.has(Column::Sizes) {
-                for (lane, &slot) in slots.iter().enumerate() {
-                    answers.sizes.set(slot, |all| self.tiny_sizes.append(lane, all));
-                }
+                answers.sizes.set_each(slots, |all| self.tiny_sizes.append(all));
             }
             if self.columns.has(Column::SizeRange) && !is_within_range {
                 for (lane, &slot) in slots.iter().enumerate() {

@@ -14,7 +14,7 @@ mod reference;
 mod region_solver;
 mod solver;
 
-pub(crate) use answers::{Answers, Images, SizeRange, Value};
+pub(crate) use answers::{Answers, Images, Lists, SizeRange, Value};
 pub(crate) use count::Seams;
 pub(crate) use parts::{Part, Parts, Unsolved};
 pub(crate) use solver::{Solver, SpareImages};

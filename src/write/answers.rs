@@ -1,7 +1,7 @@
 //! Answers as text, in one of the formats. `check` compares an output with this same text.
 
 use super::json::{Json, Provenance};
-use super::numbers::{lines, lines_with_routes, number};
+use super::numbers::{counted_lists, lines, lines_with_routes};
 use super::regions::Table;
 use super::wording::Wording;
 use crate::problem::OutputForm;
@@ -54,42 +54,10 @@ pub(crate) fn write_worded(
     // On tiny grids, a template's steps would take a fifth of the whole run.
     match answers.bad.is_empty() {
         true if form.is_a_bare_number() => lines(&answers.values, out),
-        true if form.is_a_number_with_sizes() => lines_with_sizes(answers, out),
+        true if form.is_a_number_with_sizes() => {
+            counted_lists(&answers.sizes, answers.values.len(), out)
+        }
         true if form.is_a_number_with_a_route() => lines_with_routes(answers, out),
         _ => Wording::new(form).all(answers, first, out),
-    }
-}
-
-fn lines_with_sizes(answers: &Answers, out: &mut Vec<u8>) {
-    /// Most tiny grids' sizes take fewer bytes.
-    const SHORT: usize = 32;
-    let (grids, all) = (answers.values.len(), answers.sizes.items());
-    out.reserve(3 * (grids + all.len()) + SHORT);
-    if all.len() > grids * SHORT / 2 {
-        for sizes in (0..grids).map(|index| answers.sizes.get(index)) {
-            number(b"", sizes.len() as u64, out);
-            sizes.iter().for_each(|&size| number(b" ", size, out));
-            out.push(b'\n');
-        }
-        return;
-    }
-    // A short list's end cannot be guessed. So all are written as one, and each line copies its part.
-    let (mut text, mut starts) =
-        (Vec::with_capacity(3 * all.len() + SHORT), vec![0; all.len() + 1]);
-    for (&size, end) in all.iter().zip(&mut starts[1..]) {
-        number(b" ", size, &mut text);
-        *end = text.len();
-    }
-    text.extend([0; SHORT]);
-    for span in (0..grids).map(|index| answers.sizes.span(index)) {
-        let (rest, length) = (&text[starts[span.start]..], starts[span.end] - starts[span.start]);
-        number(b"", span.len() as u64, out);
-        if length <= SHORT {
-            out.extend_from_slice(&rest[..SHORT]);
-            out.truncate(out.len() - SHORT + length);
-        } else {
-            out.extend_from_slice(&rest[..length]);
-        }
-        out.push(b'\n');
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::solve::{Answers, Value};
+use crate::solve::{Answers, Lists, Value};
 
 /// The lines of the numbers from -1 to 999, each in the first of four bytes, and how many of them
 /// it takes.
@@ -22,6 +22,12 @@ static SHORT_LINES: [([u8; 4], u32); 1001] = {
 
 /// Lines that are put together before they are appended.
 const LINES_AT_ONCE: usize = 256;
+
+/// The bytes of any number, with a blank before it.
+const LONGEST_NUMBER: usize = 21;
+
+/// Most tiny grids' sizes take fewer bytes.
+const SHORT_LIST: usize = 32;
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -82,6 +88,81 @@ pub(super) fn lines_with_routes(answers: &Answers, out: &mut Vec<u8>) {
     }
 }
 
+/// Appends a line for each of so many lists: its length, and then its numbers.
+pub(super) fn counted_lists(lists: &Lists<u64>, count: usize, out: &mut Vec<u8>) {
+    let all = lists.items();
+    if all.len() <= count * SHORT_LIST / 2 {
+        return short_counted_lists(lists, count, out);
+    }
+    out.reserve(3 * (count + all.len()));
+    let mut text = [0; LONGEST_NUMBER * LINES_AT_ONCE];
+    for list in (0..count).map(|index| lists.get(index)) {
+        number(b"", list.len() as u64, out);
+        for numbers in list.chunks(LINES_AT_ONCE) {
+            let length = numbers.iter().fold(0, |at, &number| after_a_blank(number, &mut text, at));
+            out.extend_from_slice(&text[..length]);
+        }
+        out.push(b'\n');
+    }
+}
+
+/// A short list's end cannot be guessed. So all are written as one, and each line copies its part.
+fn short_counted_lists(lists: &Lists<u64>, count: usize, out: &mut Vec<u8>) {
+    let all = lists.items();
+    let most_digits = all.iter().fold(1, |bits, number| bits | number).ilog10() as usize + 1;
+    let (mut text, mut at) = (vec![0; (1 + most_digits) * all.len() + SHORT_LIST], 0);
+    let mut starts = Vec::with_capacity(all.len() + 1);
+    starts.push(0);
+    starts.extend(all.iter().map(|&number| {
+        at = after_a_blank(number, &mut text, at);
+        at
+    }));
+    out.reserve(at + 3 * count);
+    let mut lines = [0; (LONGEST_NUMBER + SHORT_LIST + 1) * LINES_AT_ONCE];
+    for first in (0..count).step_by(LINES_AT_ONCE) {
+        let mut length = 0;
+        for span in (first..count.min(first + LINES_AT_ONCE)).map(|index| lists.span(index)) {
+            let (start, end) = (starts[span.start], starts[span.end]);
+            length = digits(span.len() as u64, &mut lines, length);
+            if end - start <= SHORT_LIST {
+                lines[length..][..SHORT_LIST].copy_from_slice(&text[start..][..SHORT_LIST]);
+                length += end - start;
+            } else {
+                out.extend_from_slice(&lines[..std::mem::take(&mut length)]);
+                out.extend_from_slice(&text[start..end]);
+            }
+            lines[length] = b'\n';
+            length += 1;
+        }
+        out.extend_from_slice(&lines[..length]);
+    }
+}
+
+#[inline(always)]
+fn after_a_blank(number: u64, text: &mut [u8], at: usize) -> usize {
+    text[at] = b' ';
+    digits(number, text, at + 1)
+}
+
+/// Writes a number at `at`, and returns where it ends. Up to three bytes after that may change too.
+#[inline(always)]
+fn digits(number: u64, text: &mut [u8], at: usize) -> usize {
+    #[cold]
+    fn long(number: u64, text: &mut [u8]) -> usize {
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(number).as_bytes();
+        text[..digits.len()].copy_from_slice(digits);
+        digits.len()
+    }
+    match SHORT_LINES[1..].get(number as usize) {
+        Some((line, used)) => {
+            text[at..at + 4].copy_from_slice(line);
+            at + *used as usize - 1
+        }
+        None => at + long(number, &mut text[at..]),
+    }
+}
+
 #[inline(always)]
 pub(super) fn number(prefix: &[u8], number: u64, out: &mut Vec<u8>) {
     out.extend_from_slice(prefix);
@@ -111,5 +192,30 @@ pub(super) fn image<'a>(
     for (index, row) in rows.enumerate() {
         signed(if index == 0 { b"" } else { between_rows }, row[0].cast_signed().into(), out);
         row[1..].iter().for_each(|cell| signed(between_cells, cell.cast_signed().into(), out));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counted_lists_of_any_length_agree_with_plain_formatting() {
+        let rng = &mut fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let (count, mut lists, mut expected) = (rng.usize(..300), Lists::default(), Vec::new());
+            let (longest, bits) = (rng.choice([1, 5, 25, 400]).unwrap(), rng.u32(1..=64));
+            for index in 0..count {
+                let length = rng.usize(..longest);
+                let list = (0..length).map(|_| rng.u64(..) >> rng.u32(64 - bits..64));
+                let list = Vec::from_iter(list);
+                let words = list.iter().map(|number| format!(" {number}"));
+                expected.extend(format!("{}{}\n", list.len(), String::from_iter(words)).bytes());
+                lists.set(index, |all| all.extend(list));
+            }
+            let mut written = Vec::new();
+            counted_lists(&lists, count, &mut written);
+            assert!(written == expected, "{count} {longest} {bits}");
+        }
     }
 }

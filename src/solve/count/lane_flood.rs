@@ -34,7 +34,13 @@ pub(super) fn take_first<S: Simd, const DIAGONAL: bool, const ROWS: usize>(
     if above.simd_eq(nothing).all_true() {
         return None;
     }
-    while spread::<S, DIAGONAL, ROWS>(simd, left, &mut region) {}
+    // Two steps between tests make the end easier to predict.
+    loop {
+        spread::<S, DIAGONAL, ROWS>(simd, left, &mut region);
+        if !spread::<S, DIAGONAL, ROWS>(simd, left, &mut region) {
+            break;
+        }
+    }
     for (left, &taken) in left.iter_mut().zip(&region) {
         *left ^= taken;
     }

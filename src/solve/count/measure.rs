@@ -14,7 +14,7 @@
 //! root, and adds the run to it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, mask8x64, u8x64, u32x8, u64x8};
+use fearless_simd::{Simd, mask8x64, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::band_sizes::BandSizes;
@@ -269,13 +269,14 @@ fn add_up<S: Simd>(
 #[inline(never)]
 #[simd]
 fn list_roots<S: Simd>(simd: S, parents: &[Label], roots: &mut [Label]) -> usize {
-    let (whole, rest) = parents[1..].as_chunks();
-    let (mut runs, mut count) = (u32x8::load_array(simd, [1, 2, 3, 4, 5, 6, 7, 8]), 0);
+    let whole = parents[1..].chunks_exact(S::u32s::LEN);
+    let (mut runs, mut count) = (S::u32s::from_fn(simd, |lane| lane as Label + 1), 0);
+    let rest = whole.remainder();
     for parents in whole {
-        let is_root = u32x8::load_array_ref(simd, parents).simd_eq(runs);
-        runs.compress(is_root).store_slice(&mut roots[count..][..8]);
+        let is_root = S::u32s::from_slice(simd, parents).simd_eq(runs);
+        runs.compress(is_root).store_slice(&mut roots[count..][..S::u32s::LEN]);
         count += is_root.to_bitmask().count_ones() as usize;
-        runs += 8;
+        runs += S::u32s::LEN as Label;
     }
     for (run, &parent) in (runs[0]..).zip(rest) {
         roots[count] = run;

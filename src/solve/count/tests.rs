@@ -226,12 +226,13 @@ fn each_lane_has_its_grid_s_count_and_sizes() {
                     Connectivity::Four => tiny::count::<_, false>(simd, &batch.set, rows),
                     Connectivity::Eight => tiny::count::<_, true>(simd, &batch.set, rows),
                 });
+                let mut listed = vec![7];
+                let starts = measured.append(&mut listed);
+                assert_eq!((listed[0], listed.len()), (7, starts[LANES]));
                 assert_eq!(counts, measured.regions, "{level:?} {grids:?}");
                 for (lane, grid) in grids.iter().enumerate() {
                     let sizes = reference::sizes(grid, connectivity);
-                    let mut listed = vec![7];
-                    measured.append(lane, &mut listed);
-                    assert_eq!(listed[1..], sizes, "{level:?} {grid:?}");
+                    assert_eq!(listed[starts[lane]..starts[lane + 1]], sizes, "{level:?} {grid:?}");
                     assert_eq!(measured.extremes(lane), extremes_of(&sizes), "{level:?} {grid:?}");
                 }
             }

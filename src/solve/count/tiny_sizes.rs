@@ -13,14 +13,10 @@ use super::sizes::Extremes;
 use crate::grid::Connectivity;
 use crate::grid::tiny_batch::{LANES, Lanes};
 
-/// Few tiny grids have more regions, so with this many sizes copied there is no end to guess.
-const SIZES_AT_ONCE: usize = 8;
-
 /// The sizes in each lane. It keeps its memory from one set of lanes to the next.
 #[derive(Default)]
 pub(crate) struct TinySizes {
-    /// `sorted[k][lane]` is the lane's k-th largest region of several cells, and else 1. There are
-    /// at least [`SIZES_AT_ONCE`].
+    /// `sorted[k][lane]` is the lane's k-th largest region of several cells, and else 1.
     sorted: Vec<[u16; LANES]>,
     pub regions: [u16; LANES],
     /// Both are 0 in a lane without regions.
@@ -29,20 +25,21 @@ pub(crate) struct TinySizes {
 }
 
 impl TinySizes {
-    /// Appends a lane's sizes, largest first.
+    /// Appends each lane's sizes in turn, largest first. Returns where each begins, and the last ends.
     #[inline(always)]
-    pub fn append(&self, lane: usize, all: &mut Vec<u64>) {
-        let (lane, start) = (lane % LANES, all.len());
-        let regions = usize::from(self.regions[lane]);
-        let (first, rest) = self.sorted.split_first_chunk::<SIZES_AT_ONCE>().expect("it is padded");
-        all.extend_from_slice(&std::array::from_fn::<_, SIZES_AT_ONCE, _>(|rank| {
-            first[rank][lane].into()
-        }));
-        if regions > SIZES_AT_ONCE {
-            all.extend(rest.iter().map(|sizes| u64::from(sizes[lane])));
+    pub fn append(&self, all: &mut Vec<u64>) -> [usize; LANES + 1] {
+        let mut starts = [all.len(); LANES + 1];
+        for lane in 0..LANES {
+            starts[lane + 1] = starts[lane] + usize::from(self.regions[lane]);
         }
-        // The lone cells come last.
-        all.resize(start + regions, 1);
+        // The lone cells come last. What a lane writes beyond its end, a later one overwrites.
+        all.resize(starts[LANES] + self.sorted.len(), 1);
+        for (rank, sizes) in self.sorted.iter().enumerate().rev() {
+            let places = &mut all[rank..];
+            sizes.iter().zip(starts).for_each(|(&size, start)| places[start] = size.into());
+        }
+        all.truncate(starts[LANES]);
+        starts
     }
 
     #[inline]
@@ -66,9 +63,8 @@ impl DepositCounter {
 #[simd]
 fn measure<S: Simd, const DIAGONAL: bool>(simd: S, set: &Lanes, rows: usize, out: &mut TinySizes) {
     match rows {
-        ..=4 => measure_in::<S, DIAGONAL, 4>(simd, set, out),
-        5..=8 => measure_in::<S, DIAGONAL, 8>(simd, set, out),
-        9..=12 => measure_in::<S, DIAGONAL, 12>(simd, set, out),
+        ..=6 => measure_in::<S, DIAGONAL, 6>(simd, set, out),
+        7..=10 => measure_in::<S, DIAGONAL, 10>(simd, set, out),
         _ => measure_in::<S, DIAGONAL, LANES>(simd, set, out),
     }
 }
@@ -83,18 +79,14 @@ fn measure_in<S: Simd, const DIAGONAL: bool, const ROWS: usize>(
     let (mut left, mut regions) = without_lone_cells::<S, DIAGONAL, ROWS>(simd, set);
     let mut largest = regions.min(one);
     // One less, so that an empty round wraps and does not count as the smallest.
-    let (mut below_smallest, mut rounds) = (largest - one, 0);
+    let mut below_smallest = largest - one;
     out.sorted.clear();
-    out.sorted.extend_from_slice(&[[1; LANES]; SIZES_AT_ONCE]);
     while let Some(region) = take_first::<S, DIAGONAL, ROWS>(simd, &mut left) {
         let mut size = count_cells(simd, &region);
         regions += size.min(one);
         (below_smallest, largest) = (below_smallest.min(size - one), largest.max(size));
-        if rounds == out.sorted.len() {
-            out.sorted.push([1; LANES]);
-        }
-        rounds += 1;
-        for sizes in &mut out.sorted[..rounds] {
+        out.sorted.push([1; LANES]);
+        for sizes in &mut out.sorted {
             let other = u16x16::load_array_ref(simd, sizes);
             other.max(size).store_array(sizes);
             size = other.min(size);
