@@ -190,14 +190,21 @@ fn search<S: Simd, const DIAGONAL: bool, const WRAPS: bool>(
         let mut ways = take_neighbours::<DIAGONAL>(free, row_bytes, entry);
         head += 1;
         if head == tail && ways.is_power_of_two() {
-            // The only entry is in a corridor. A bet that this runs straight spares each step the
-            // wait for the last.
-            let (ahead, offset) = (ways, offsets[ways.trailing_zeros() as usize]);
-            let mut look_at = tail + STRAIGHT;
-            while ways == ahead
-                && tail < last_tail
-                && edges.is_none_or(|it| it.cell(entry).is_none())
-            {
+            // The only entry is in a corridor. A bet that this runs straight, or turns back the way
+            // it ran before, spares each step the wait for the last.
+            let (mut ahead, mut offset) = (ways, offsets[ways.trailing_zeros() as usize]);
+            let (mut before, mut look_at) = ((ahead, offset), tail + STRAIGHT);
+            while tail < last_tail && edges.is_none_or(|it| it.cell(entry).is_none()) {
+                if ways != ahead {
+                    if ways != before.0 {
+                        if !ways.is_power_of_two() {
+                            break;
+                        }
+                        before = (ways, offsets[ways.trailing_zeros() as usize]);
+                    }
+                    (ahead, offset) = std::mem::replace(&mut before, (ahead, offset));
+                    look_at = tail + STRAIGHT;
+                }
                 if tail == look_at && edges.is_none() {
                     let slots = &mut queue[tail..last_tail - 1];
                     let steps = runs::pass(free, row_bytes, entry, (ahead, offset), slots);
