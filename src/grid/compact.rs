@@ -41,7 +41,6 @@ impl CompactMap {
     fn transposed(columns: Grid, marks: &Map) -> Self {
         let mut map = Map::new(columns);
         map.mark_as_transposed(marks);
-        map.starts = marks.moved_starts(map.grid.cols(), |(row, col)| Some((col, row)));
         Self { map, is_transposed: true }
     }
 
@@ -100,7 +99,6 @@ impl CompactMap {
         }
         let mut upright = Map::new(self.corner(self.size()));
         upright.mark_as_transposed(&self.map);
-        upright.starts = self.map.moved_starts(upright.grid.cols(), |cell| Some(self.turn(cell)));
         upright
     }
 }

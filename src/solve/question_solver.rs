@@ -55,7 +55,7 @@ pub(super) trait PiecewiseSolver {
         false
     }
 
-    /// Takes all of a grid's parts. Only the start and the targets of `marks` count.
+    /// Takes all of a grid's parts. Only the starts and the targets of `marks` count.
     fn join(&mut self, _: &mut Parts, _marks: &Map, _: &mut Answers) -> Joined {
         unreachable!("no rows were reduced")
     }

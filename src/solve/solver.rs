@@ -210,7 +210,7 @@ impl Solver {
     }
 
     /// Takes all of a grid's parts, and adds its answer, or else returns what is left to do. Only
-    /// the start and the targets of `marks` count.
+    /// the starts and the targets of `marks` count.
     pub fn join(
         &mut self,
         parts: &mut Parts,

@@ -21,8 +21,9 @@ use crate::grid::{Connectivity, Grid, Position, ones};
 use crate::simd::Level;
 use crate::sys::pages::prefer_large_pages;
 
-const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
+/// Of a block of 8 by 8 cells in one word, a row to a byte.
+pub(super) const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
+pub(super) const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 
 /// Blocks that are handed out together, at least.

@@ -3,10 +3,8 @@
 //! A target with no route usually lies in a small pocket, and a search from the start would have to
 //! fill the whole map to learn that. The 8×8 cells around the target fit in one word.
 
+use super::blocks::{FIRST_COLUMN, LAST_COLUMN};
 use crate::grid::{Grid, Position};
-
-const FIRST_COLUMN: u64 = 0x0101_0101_0101_0101;
-const LAST_COLUMN: u64 = FIRST_COLUMN << 7;
 const FIRST_ROW: u64 = 0xff;
 const LAST_ROW: u64 = FIRST_ROW << 56;
 
