@@ -86,7 +86,7 @@ def test_a_fork_works_even_while_another_thread_is_in_a_call():
     "call",
     [
         "gridmill.count(np.broadcast_to(grid, (10**7, *grid.shape)))",
-        "gridmill.steps(grid, np.zeros((10**6, 2), int), (-1, -1), wrap='both')",
+        "gridmill.steps(grid & grid.T, *ends, wrap='both')",
     ],
 )
 def test_ctrl_c_ends_a_call_that_would_take_hours(call):
@@ -94,6 +94,7 @@ def test_ctrl_c_ends_a_call_that_would_take_hours(call):
     run(f"""
         import gridmill
         grid, expected = np.tile(stack[0], (25, 25)), gridmill.count(stack)
+        ends = np.random.default_rng(1).integers(0, 5000, (2, 10**6, 2))
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
         try:
