@@ -103,6 +103,7 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     crate::process::serve_if_launcher();
+    crate::sys::allocation::keep_freed_blocks();
     let outcome: Result<ExitCode, Failure> = match Arguments::parse().command {
         Command::Count(command) => command.run(),
         Command::Path(command) => command.run(),

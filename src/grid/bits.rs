@@ -214,6 +214,19 @@ impl Grid {
         self.rows += words.len() / self.stride();
     }
 
+    /// Becomes some columns of these rows. They begin at a word's edge, and end at one or with the rows.
+    pub(crate) fn copy_columns<'a>(
+        &mut self,
+        rows: impl ExactSizeIterator<Item = &'a [u64]>,
+        cols: Range<usize>,
+    ) {
+        self.reset(rows.len(), cols.len());
+        let (stride, words) = (self.stride(), cols.start / 64..cols.end.div_ceil(64));
+        for (own, row) in self.words_mut().chunks_exact_mut(stride).zip(rows) {
+            own[..words.len()].copy_from_slice(&row[words.clone()]);
+        }
+    }
+
     /// The set cells, in reading order.
     pub(crate) fn set_cells(&self) -> impl Iterator<Item = Position> + '_ {
         let stride = self.stride();

@@ -3,8 +3,12 @@
 //! The numbers are kept a byte at a time, in as many planes as the largest needs. That is nearly
 //! always one, and the same code compares numbers of any width.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u8x64};
+
+use crate::cancel::checkpoint;
 
 /// What the numbers stand for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,6 +91,43 @@ impl ValuePlanes {
         self.deepen(later.high.len());
         self.high.iter_mut().zip(&later.high).for_each(|(plane, later)| plane.extend(later));
         self.extend_bytes(&later.low);
+    }
+
+    /// Becomes some columns of `whole`, whose rows have `width` cells.
+    pub fn copy_columns(&mut self, whole: &Self, width: usize, cols: Range<usize>) {
+        self.copy_planes(whole, |from, to| {
+            from.chunks_exact(width).for_each(|row| to.extend_from_slice(&row[cols.clone()]));
+        });
+    }
+
+    /// Becomes the transpose of `upright`, whose rows have `width` cells.
+    pub fn copy_transposed(&mut self, upright: &Self, width: usize) {
+        /// Rows that stay in the cache while their columns are taken.
+        const BLOCK: usize = 1024;
+        self.copy_planes(upright, |from, to| {
+            if width <= 1 || from.len() <= width {
+                return to.extend_from_slice(from);
+            }
+            to.resize(from.len(), 0);
+            for (index, block) in from.chunks(BLOCK * width).enumerate() {
+                checkpoint();
+                for (col, line) in to.chunks_exact_mut(from.len() / width).enumerate() {
+                    let cells = line[index * BLOCK..].iter_mut().zip(block.chunks_exact(width));
+                    cells.for_each(|(cell, row)| *cell = row[col]);
+                }
+            }
+        });
+    }
+
+    /// `copy` fills each plane, which is empty, from that of `other`.
+    fn copy_planes(&mut self, other: &Self, copy: impl Fn(&[u8], &mut Vec<u8>)) {
+        self.coding = other.coding;
+        self.high.resize_with(other.high.len(), Vec::new);
+        let own = [&mut self.low].into_iter().chain(&mut self.high);
+        for (to, from) in own.zip([&other.low].into_iter().chain(&other.high)) {
+            to.clear();
+            copy(from, to);
+        }
     }
 
     #[inline]

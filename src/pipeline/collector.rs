@@ -6,8 +6,7 @@ use super::job::Job;
 use super::results::Results;
 use super::shard::Ownership;
 use crate::grid::tiny_batch::TinyBatch;
-use crate::grid::transpose::transpose;
-use crate::grid::{CompactMap, Grid, Map, Record};
+use crate::grid::{Map, Record};
 use crate::read::{GridBuilder, Halt, ParseError, ParseNotice, Sink};
 use crate::solve::{Part, Parts, Seams, Solver, Unsolved};
 
@@ -160,8 +159,7 @@ pub(super) fn reduce(
     let above = builder.is_fragment || builder.rows_handed_on > 0;
     let seams = Seams { above, below: builder.is_open() };
     let rows = &builder.map.grid;
-    let may_be_compact = job.compact && CompactMap::may_transpose(rows.cols(), job.rules.wrap);
-    if job.needs_whole_grids() && !may_be_compact {
+    if job.needs_whole_grids() && !job.may_transpose(rows.cols()) {
         return;
     }
     let mut lacks_cells = job.needs_cells() && rows.rows() > 0;
@@ -171,9 +169,7 @@ pub(super) fn reduce(
     });
     if is_reduced {
         if lacks_cells {
-            let mut columns = Grid::default();
-            transpose(job.level, rows.words(), rows.cols(), &mut columns);
-            each(Part::Transposed(columns));
+            each(Part::transposed(job.level, rows));
         }
         builder.hand_on();
     }

@@ -1,7 +1,7 @@
 //! What to do with an input.
 
-use crate::grid::Map;
-use crate::problem::{Column, Columns, ExactForm, Rules};
+use crate::grid::{CompactMap, Map};
+use crate::problem::{Column, Columns, ExactForm, Question, Rules, Selection};
 use crate::read::Parser;
 use crate::simd::Level;
 use crate::write::answers::AnswerFormat;
@@ -17,8 +17,7 @@ pub(crate) struct Job<'a> {
     pub records: bool,
     /// Give the grids themselves. Tiny grids are then much slower.
     pub maps: bool,
-    /// Whether the grids that are given, or shown to `accepts`, may be those of a
-    /// [`CompactMap`](crate::grid::CompactMap).
+    /// Whether the grids that are given, or shown to `accepts`, may be those of a [`CompactMap`].
     pub compact: bool,
     /// Report bad grids and go on, instead of failing.
     pub keep_going: bool,
@@ -75,6 +74,13 @@ impl<'a> Job<'a> {
 
     pub(super) fn needs_whole_grids(&self) -> bool {
         self.needs_cells() || self.columns.has_image()
+    }
+
+    /// Whether a grid of this width may be given transposed. Pictures of chosen regions need it upright.
+    pub(super) fn may_transpose(&self, cols: usize) -> bool {
+        let chooses =
+            matches!(self.rules.question, Question::Count(it) if it != Selection::default());
+        self.compact && !chooses && CompactMap::may_transpose(cols, self.rules.wrap)
     }
 
     /// By how much chunks must shrink, because what is kept of a grid can outgrow its text.

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use crate::grid::{Position, Region};
 use crate::problem::CellValue;
+use crate::sys::pages::lengthen;
 
 /// A grid's number of regions or steps, if it has one. It takes one word, since a tiny grid takes
 /// few more.
@@ -261,7 +262,10 @@ impl Images {
 
     pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut [u32]> {
         if self.storage.len() < self.length {
-            self.storage.resize(self.length, 0);
+            match self.storage.is_empty() {
+                true => lengthen(&mut self.storage, self.length),
+                false => self.storage.resize(self.length, 0),
+            }
         }
         Some(&mut self.storage[self.spans.get(index)]).filter(|image| !image.is_empty())
     }

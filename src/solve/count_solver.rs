@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::answers::{Answers, SizeRange, Value};
 use super::count::{self, DepositCounter, Extremes, MIN_BAND_ROWS, Seams, SizeCount, TinySizes};
 use super::parts::{Joined, Part, Parts};
-use super::question_solver::{PiecewiseSolver, QuestionSolver, set_lanes};
+use super::question_solver::{QuestionSolver, set_lanes};
 use crate::grid::tiny_batch::TinyBatch;
 use crate::grid::{Connectivity, Grid, Map};
 use crate::problem::{Column, Columns};
@@ -50,12 +50,6 @@ impl QuestionSolver for CountSolver {
         answers.values[index] = regions.map_or_else(|| self.value(map), Value::of);
     }
 
-    fn piecewise(&mut self) -> Option<&mut dyn PiecewiseSolver> {
-        Some(self)
-    }
-}
-
-impl PiecewiseSolver for CountSolver {
     fn solve_lanes(&mut self, batch: &mut TinyBatch, slots: &[usize], answers: &mut Answers) {
         dispatch!(self.level, simd => {
             let (rows, _) = batch.trim(simd, false);
@@ -97,13 +91,13 @@ impl PiecewiseSolver for CountSolver {
     fn join(&mut self, parts: &mut Parts, _: &Map, answers: &mut Answers) -> Joined {
         let index = answers.reserve();
         let regions = if self.measures() {
-            let counts = parts.bands.take_sizes();
+            let counts = parts.joiner.take_sizes();
             if self.columns.has(Column::Sizes) {
                 answers.sizes.set(index, |all| SizeCount::expand(&counts, all));
             }
             set_range(Extremes::of_counts(&counts), index, answers)
         } else {
-            parts.bands.take_regions()
+            parts.joiner.take_regions()
         };
         answers.values[index] = Value::of(regions);
         Joined::Answered

@@ -7,7 +7,7 @@ use super::count::Seams;
 use super::parts::{Joined, Part, Parts};
 use super::path::tiny::Routes;
 use super::path::{self, PathFinder, letters};
-use super::question_solver::{PiecewiseSolver, QuestionSolver, set_lanes};
+use super::question_solver::{QuestionSolver, set_lanes};
 use crate::grid::tiny_batch::{Lanes, TinyBatch};
 use crate::grid::{Connectivity, Grid, Map, Neighbourhood, Wrap, transpose};
 use crate::problem::{Column, Columns, Search};
@@ -86,8 +86,9 @@ impl QuestionSolver for PathSolver {
 
     fn solve(&mut self, map: &Map, index: usize, answers: &mut Answers, image: Option<&mut [u32]>) {
         let Self { search, columns, finder, .. } = self;
-        let farthest = match image {
-            Some(image) => Some(finder.distances(map, bytemuck::cast_slice_mut(image))),
+        let mut distances: Option<&mut [i32]> = image.map(bytemuck::cast_slice_mut);
+        let farthest = match &mut distances {
+            Some(distances) => Some(finder.distances(map, distances)),
             None => columns.has(Column::Farthest).then(|| finder.farthest(map)),
         };
         let farthest = farthest.map(Value::of_steps);
@@ -101,7 +102,15 @@ impl QuestionSolver for PathSolver {
                 }
                 Value::of_steps(found.map(|(_, steps)| steps))
             }
-            _ => self.value(map),
+            _ => match distances {
+                // A start on a wall has no distance, but may have a route.
+                Some(distances) if map.starts().all(|(row, col)| !map.grid.get(row, col)) => {
+                    let steps =
+                        map.targets().map(|(row, col)| distances[row * map.grid.cols() + col]);
+                    Value::of_steps(steps.filter_map(|steps| u64::try_from(steps).ok()).min())
+                }
+                _ => self.value(map),
+            },
         };
     }
 
@@ -120,12 +129,6 @@ impl QuestionSolver for PathSolver {
         self.finder.share_with_the_pool();
     }
 
-    fn piecewise(&mut self) -> Option<&mut dyn PiecewiseSolver> {
-        Some(self)
-    }
-}
-
-impl PiecewiseSolver for PathSolver {
     fn takes_lanes(&self) -> bool {
         self.is_plain
     }
@@ -138,17 +141,11 @@ impl PiecewiseSolver for PathSolver {
     }
 
     fn reduce(&mut self, rows: &Grid, _: Seams, each: &mut dyn FnMut(Part)) -> bool {
-        let is_narrow = transpose::is_narrow(rows.cols()) && !self.columns.has_image();
-        if is_narrow && rows.rows() > 0 {
-            let mut columns = Grid::default();
-            transpose::transpose(self.level, rows.words(), rows.cols(), &mut columns);
-            each(Part::Transposed(columns));
-        }
-        is_narrow
+        !self.columns.has_image() && Part::if_narrow(self.level, rows, each)
     }
 
     fn join(&mut self, parts: &mut Parts, marks: &Map, _: &mut Answers) -> Joined {
-        let mut map = Map::new(transpose::side_by_side(&std::mem::take(&mut parts.transposed)));
+        let mut map = Map::new(parts.take_transposed());
         let (cols, rows) = (map.grid.rows(), map.grid.cols());
         let is_searched_upright = TinyBatch::fits(rows, cols) || !transpose::pays(rows, cols);
         if self.has_routes() && is_searched_upright {
@@ -158,9 +155,5 @@ impl PiecewiseSolver for PathSolver {
         }
         map.mark_as_transposed(marks);
         Joined::Transposed(map)
-    }
-
-    fn least_rows_a_part(&self) -> usize {
-        0
     }
 }

@@ -6,7 +6,8 @@ use super::parts::{Joined, Part, Parts};
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::grid::{Grid, Map};
 
-/// Fills in the values, and the columns that it was made for.
+/// Fills in the values, and the columns that it was made for. It takes a grid whole, in a lane of a
+/// batch, or in parts, and its answers must not depend on the way.
 pub(super) trait QuestionSolver: Send {
     /// The value alone.
     fn value(&mut self, map: &Map) -> Value;
@@ -30,17 +31,9 @@ pub(super) trait QuestionSolver: Send {
         None
     }
 
-    /// `None` if each grid must come whole and by itself.
-    fn piecewise(&mut self) -> Option<&mut dyn PiecewiseSolver> {
-        None
-    }
-
     /// Lets the current rayon pool help with a large grid.
     fn share_with_the_pool(&mut self) {}
-}
 
-/// Also takes a grid in a lane of a batch, or in parts. Its answers must not depend on the way.
-pub(super) trait PiecewiseSolver {
     /// Whether its columns can be filled from lanes.
     fn takes_lanes(&self) -> bool {
         true
@@ -51,14 +44,10 @@ pub(super) trait PiecewiseSolver {
 
     /// Gives some rows of a larger grid to `each` as parts, and returns true; or false if they must
     /// be kept as they are. That choice is the same for all rows of a grid.
-    fn reduce(&mut self, _rows: &Grid, _: Seams, _each: &mut dyn FnMut(Part)) -> bool {
-        false
-    }
+    fn reduce(&mut self, rows: &Grid, seams: Seams, each: &mut dyn FnMut(Part)) -> bool;
 
-    /// Takes all of a grid's parts. Only the starts and the targets of `marks` count.
-    fn join(&mut self, _: &mut Parts, _marks: &Map, _: &mut Answers) -> Joined {
-        unreachable!("no rows were reduced")
-    }
+    /// Takes all of a grid's parts. `rest` has its starts, targets and values.
+    fn join(&mut self, parts: &mut Parts, rest: &Map, answers: &mut Answers) -> Joined;
 
     /// The fewest rows that are worth a part of their own.
     fn least_rows_a_part(&self) -> usize {

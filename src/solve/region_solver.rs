@@ -2,8 +2,9 @@
 //! filtered, measured or labelled, or are of equal values, or edges wrap.
 
 use super::answers::{Answers, SizeRange, Sums, Value};
-use super::count::{Cells, RegionFinder, TinyRegions, Wanted};
-use super::question_solver::{PiecewiseSolver, QuestionSolver, set_lanes};
+use super::count::{Cells, RegionFinder, Seams, TinyRegions, Wanted};
+use super::parts::{Joined, Part, Parts};
+use super::question_solver::{QuestionSolver, set_lanes};
 use crate::grid::tiny_batch::{LANES, TinyBatch};
 use crate::grid::{Grid, Map, Neighbourhood, Region, Wrap};
 use crate::problem::{CellValue, Column, Columns, Selection};
@@ -18,6 +19,7 @@ pub(super) struct RegionSolver {
     selection: Selection,
     columns: Columns,
     wanted: Wanted,
+    level: Level,
     finder: RegionFinder,
     /// `None` if tiny grids must come one by one too.
     tiny: Option<TinyRegions>,
@@ -60,7 +62,7 @@ impl RegionSolver {
         let tiny = TinyRegions::new(neighbourhood, filter, must_hold_a_mark, level)
             .filter(|_| !by_value && !columns.has(Column::Values));
         let (marks, kept) = Default::default();
-        Self { selection, columns, wanted, finder, tiny, marks, kept }
+        Self { selection, columns, wanted, level, finder, tiny, marks, kept }
     }
 
     fn find(&mut self, map: &Map, wanted: Wanted) -> Value {
@@ -105,6 +107,12 @@ impl QuestionSolver for RegionSolver {
         }
     }
 
+    fn solve_transposed(&mut self, map: &Map, index: usize, answers: &mut Answers) {
+        self.finder.transpose_edges();
+        self.solve(map, index, answers, None);
+        self.finder.transpose_edges();
+    }
+
     fn kept_cells(&mut self, map: &Map) -> Option<&mut Grid> {
         self.finder.write_kept(&map.grid, &mut self.kept);
         Some(&mut self.kept)
@@ -114,16 +122,14 @@ impl QuestionSolver for RegionSolver {
         self.tiny.as_ref()
     }
 
-    fn piecewise(&mut self) -> Option<&mut dyn PiecewiseSolver> {
-        self.tiny.is_some().then_some(self)
-    }
-
     fn share_with_the_pool(&mut self) {
         self.finder.is_parallel = true;
     }
-}
 
-impl PiecewiseSolver for RegionSolver {
+    fn takes_lanes(&self) -> bool {
+        self.tiny.is_some()
+    }
+
     fn solve_lanes(&mut self, batch: &mut TinyBatch, slots: &[usize], answers: &mut Answers) {
         let tiny = self.tiny.as_mut().expect("only then are lanes taken");
         let image_rows = if self.columns.has_cells() { LANES } else { 0 };
@@ -134,6 +140,18 @@ impl PiecewiseSolver for RegionSolver {
                 set_columns(self.columns, tiny.of(lane), slot, answers);
             }
         }
+    }
+
+    fn reduce(&mut self, rows: &Grid, _: Seams, each: &mut dyn FnMut(Part)) -> bool {
+        // The reader sets marked cells in the whole grid.
+        !(self.wanted.needs_places() || self.columns.has_cells() || self.selection.must_hold_a_mark)
+            && Part::if_narrow(self.level, rows, each)
+    }
+
+    fn join(&mut self, parts: &mut Parts, upright: &Map, _: &mut Answers) -> Joined {
+        let mut map = Map::new(parts.take_transposed());
+        map.values.copy_transposed(&upright.values, map.grid.rows());
+        Joined::Transposed(map)
     }
 }
 

@@ -10,7 +10,7 @@ use super::count::{Seams, TinyRegions};
 use super::count_solver::CountSolver;
 use super::parts::{Joined, Part, Parts, Unsolved};
 use super::path_solver::PathSolver;
-use super::question_solver::{PiecewiseSolver, QuestionSolver};
+use super::question_solver::QuestionSolver;
 use super::region_solver::RegionSolver;
 use crate::fast_paths::FastPath;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
@@ -45,7 +45,7 @@ impl Solver {
 
     pub fn for_columns(rules: &Rules, columns: Columns, level: Level) -> Self {
         let around @ Neighbourhood { connectivity, wrap } = rules.neighbourhood();
-        let mut question: Box<dyn QuestionSolver> = match rules.question {
+        let question: Box<dyn QuestionSolver> = match rules.question {
             Question::Count(selection) if RegionSolver::is_needed(&selection, wrap, columns) => {
                 Box::new(RegionSolver::new(selection, around, columns, level))
             }
@@ -53,8 +53,7 @@ impl Solver {
             Question::Path(search) => Box::new(PathSolver::new(search, around, columns, level)),
         };
         Self {
-            takes_lanes: question.piecewise().is_some_and(|solver| solver.takes_lanes())
-                && !columns.has_cells(),
+            takes_lanes: question.takes_lanes() && !columns.has_cells(),
             question,
             has_image: columns.has_image(),
             level,
@@ -194,23 +193,23 @@ impl Solver {
         if self.submitted > 0 {
             let slots = &self.slots[..std::mem::take(&mut self.submitted)];
             FastPath::Lanes.count(slots.len());
-            piecewise(&mut *self.question).solve_lanes(&mut self.batch, slots, answers);
+            self.question.solve_lanes(&mut self.batch, slots, answers);
         }
     }
 
     /// The fewest rows that are worth a part of their own. Each part costs a seam.
-    pub fn least_rows_a_part(&mut self) -> usize {
-        self.question.piecewise().map_or(0, |solver| solver.least_rows_a_part())
+    pub fn least_rows_a_part(&self) -> usize {
+        self.question.least_rows_a_part()
     }
 
     /// Gives some rows of a larger grid to `each` as parts, and returns true; or false if they must
     /// be kept as they are. That choice is the same for all rows of a grid.
     pub fn reduce(&mut self, rows: &Grid, seams: Seams, each: &mut dyn FnMut(Part)) -> bool {
-        self.question.piecewise().is_some_and(|solver| solver.reduce(rows, seams, each))
+        self.question.reduce(rows, seams, each)
     }
 
     /// Takes all of a grid's parts, and adds its answer, or else returns what is left to do. Only
-    /// the starts and the targets of `marks` count.
+    /// the starts, the targets and the values of `marks` count.
     pub fn join(
         &mut self,
         parts: &mut Parts,
@@ -218,7 +217,7 @@ impl Solver {
         answers: &mut Answers,
     ) -> Option<Unsolved> {
         FastPath::Parts.count(1);
-        match piecewise(&mut *self.question).join(parts, marks, answers) {
+        match self.question.join(parts, marks, answers) {
             Joined::Answered => {}
             Joined::Upright(map) => self.submit(&map, answers),
             Joined::Transposed(map) => {
@@ -227,10 +226,6 @@ impl Solver {
         }
         None
     }
-}
-
-fn piecewise(solver: &mut dyn QuestionSolver) -> &mut dyn PiecewiseSolver {
-    solver.piecewise().expect("only such a solver is given lanes or parts")
 }
 
 #[cfg(test)]

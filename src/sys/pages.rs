@@ -7,17 +7,21 @@ const WORTHWHILE: usize = 4 << 20;
 /// 4 KiB touched.
 pub(crate) fn prefer_large_pages<T>(storage: &mut Vec<T>) {
     let bytes = storage.capacity() * size_of::<T>();
-    if bytes < WORTHWHILE {
-        return;
+    if bytes >= WORTHWHILE {
+        advise_large_pages(storage.as_mut_ptr().cast(), bytes);
     }
+}
+
+/// It only gives advice, so any range will do.
+pub(super) fn advise_large_pages(_start: *mut u8, _bytes: usize) {
     #[cfg(target_os = "linux")]
     {
-        // Whole pages around the allocation: advice on part of a mapping would split it, and the
+        // Whole pages around an allocation: advice on part of a mapping would split it, and the
         // allocator could then no longer grow it in place.
-        let before = storage.as_ptr().addr() % rustix::param::page_size();
-        let start = storage.as_mut_ptr().wrapping_byte_sub(before).cast();
+        let before = _start.addr() % rustix::param::page_size();
+        let start = _start.wrapping_byte_sub(before).cast();
         // SAFETY: this advice changes neither the contents nor the protection of any memory.
-        unsafe { rustix::mm::madvise(start, before + bytes, rustix::mm::Advice::LinuxHugepage) }
+        unsafe { rustix::mm::madvise(start, before + _bytes, rustix::mm::Advice::LinuxHugepage) }
             .ok();
     }
 }

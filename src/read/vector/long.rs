@@ -13,6 +13,7 @@ use fearless_simd_macros::simd;
 
 use super::block::BlockScanner;
 use super::layout::{Layout, dispatch_stride};
+use super::values::{classify, keep_rows};
 use crate::read::builder::MAX_COLS;
 use crate::read::cells::Cells;
 use crate::simd::Level;
@@ -20,7 +21,7 @@ use crate::simd::Level;
 /// Cells that a grammar reads by itself before it asks for help, or asks again; whole words.
 pub(in crate::read) const CELLS_UNAIDED: usize = 256;
 
-/// Adds words of usual cells from the start of `bytes`, for as long as a separator and another cell
+/// Adds words of usual cells, or of values, from the start of `bytes`, for as long as a separator and another cell
 /// follow each. Returns the bytes taken. `cells` holds whole words.
 pub(in crate::read) fn take_cells(
     level: Level,
@@ -28,9 +29,6 @@ pub(in crate::read) fn take_cells(
     bytes: &[u8],
     cells: &mut Cells,
 ) -> usize {
-    if layout.keeps_values {
-        return 0;
-    }
     dispatch_stride!(level, layout, take(layout, bytes, cells))
 }
 
@@ -47,10 +45,17 @@ fn take<S: Simd, const STRIDE: usize>(
         && bytes.get(at + length).is_some_and(|&next| layout.meaning(next).is_some())
     {
         let word = scanner.word::<true>(layout, &bytes[at..], 0, 65);
-        if !word.is_regular || word.unusual != 0 {
+        let (mut set, mut unknown) = (word.set, word.unusual);
+        if layout.keeps_values {
+            keep_rows(layout, &bytes[at..], [1, 64, 0], &mut cells.values);
+            let [any_clear, any_set] = classify(layout, cells.values.low_bytes(simd, cells.len()));
+            (set, unknown) = (any_set, !(any_clear | any_set));
+        }
+        if !word.is_regular || unknown != 0 {
+            cells.values.truncate(cells.len());
             break;
         }
-        cells.push_word(word.set);
+        cells.push_word(set);
         at += length;
     }
     at

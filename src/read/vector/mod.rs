@@ -153,7 +153,7 @@ impl<'a, S: Simd, const STRIDE: usize> RowReader<'a, S, STRIDE> {
         self.unusual.retain_mut(|Unusual { row, word, cells }| {
             let (row, word) = (*row as usize, *word as usize);
             let first = before + row * cols + 64 * word;
-            let [clear, set] = values::classify(self.scanner.simd, layout, values, first);
+            let [clear, set] = values::classify_kept(self.scanner.simd, layout, values, first);
             out[row * stride + word] |= *cells & set;
             *cells &= !(clear | set);
             *cells != 0

@@ -15,6 +15,7 @@ use fearless_simd_macros::simd;
 
 use super::block::PREFETCH_DISTANCE;
 use super::layout::Layout;
+use super::values::classify;
 use crate::sys::prefetch::prefetch;
 
 /// Rows in a vector of words.
@@ -23,8 +24,8 @@ const GROUP: usize = 4;
 /// The most bytes from one row to the next.
 pub(super) const LONGEST_PITCH: usize = 64 / GROUP;
 
-/// Fills `out` with rows, one a word, for as long as they hold only usual cells and another row
-/// seems to follow. Returns their number; it may stop a few rows early.
+/// Fills `out` with rows, one a word, for as long as they hold only usual cells, or values, and
+/// another row seems to follow. Returns their number; it may stop a few rows early.
 #[inline(never)]
 #[simd]
 pub(super) fn scan<S: Simd>(
@@ -38,6 +39,12 @@ pub(super) fn scan<S: Simd>(
     let (pitch, clear) = stencil(layout, cols, clear);
     let (_, set) = stencil(layout, cols, set.unwrap_or(layout.usual.0));
     let [clear, set] = [u8x64::load_array_ref(simd, &clear), u8x64::load_array_ref(simd, &set)];
+    let places = match layout.keeps_values {
+        true => !u8x64::load_array(simd, stencil(layout, cols, !layout.usual.0).1)
+            .simd_eq(clear)
+            .to_bitmask(),
+        false => 0,
+    };
     let rows_at_once = 64 / pitch / GROUP * GROUP;
     let length = rows_at_once * pitch;
     let (wanted, stride) = (u64::MAX >> (64 - length), layout.stride());
@@ -47,8 +54,12 @@ pub(super) fn scan<S: Simd>(
         let Some(window) = bytes[at..].first_chunk() else { break };
         prefetch(window, PREFETCH_DISTANCE);
         let window = u8x64::load_array_ref(simd, window);
-        let (is_clear, is_set) =
+        let (mut is_clear, mut is_set) =
             (window.simd_eq(clear).to_bitmask(), window.simd_eq(set).to_bitmask());
+        if layout.keeps_values {
+            let [any_clear, any_set] = classify(layout, window);
+            (is_clear, is_set) = (is_clear | any_clear & places, is_set | any_set & places);
+        }
         if !(is_clear | is_set) & wanted != 0 {
             break;
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 
 use super::cells::Cells;
-use super::contacts::{join_sides, join_strips};
+use super::contacts::{join_ends, join_sides, label_values};
 use super::filter::{AT_SEAM, HOLDS_A_MARK, ON_BORDER, Tally, Tests};
 use super::first_cells::{self, PENDING};
 use super::forest::Label;
@@ -37,6 +37,11 @@ pub(crate) struct Wanted {
 }
 
 impl Wanted {
+    /// Whether it matters where the regions lie, so that the grid must not be turned or tiled.
+    pub fn needs_places(self) -> bool {
+        self.with_implied().order || self.image_rows > 0
+    }
+
     pub(super) fn with_implied(mut self) -> Self {
         self.shapes |= self.perimeters;
         self.order |= self.enclosed || self.shapes;
@@ -53,6 +58,14 @@ pub(super) struct Task<'a> {
     pub neighbourhood: Neighbourhood,
     pub filter: &'a RegionFilter,
     pub wanted: Wanted,
+    /// If not, a table holds only the regions at a seam.
+    pub lists_regions: bool,
+}
+
+impl Task<'_> {
+    pub fn keeps_all(&self) -> bool {
+        *self.filter == RegionFilter::default() && self.cells.holding.is_none()
+    }
 }
 
 /// Regions in the order of their labels. There are no shapes unless they are wanted.
@@ -60,17 +73,43 @@ pub(super) struct Task<'a> {
 pub(super) struct Table {
     pub tallies: Vec<Tally>,
     pub shapes: Vec<Shape>,
+    /// Further regions that pass the tests, and are only counted.
+    pub unlisted: u64,
+}
+
+impl Table {
+    pub fn clear(&mut self) {
+        self.tallies.clear();
+        self.shapes.clear();
+        self.unlisted = 0;
+    }
+
+    pub fn append(&mut self, later: Self) {
+        reserve(&mut self.tallies, later.tallies.len());
+        reserve(&mut self.shapes, later.shapes.len());
+        self.tallies.extend(later.tallies);
+        self.shapes.extend(later.shapes);
+        self.unlisted += later.unlisted;
+    }
 }
 
 /// The regions of a band that pass the filter's tests, or reach a seam.
 #[derive(Default)]
 pub(super) struct BandRegions {
     pub rows: Range<usize>,
+    /// Whether it meets another part of its grid above and below, and to the left and right.
+    pub seams: [[bool; 2]; 2],
     pub index: RunIndex,
     /// For each run, its region's label from 1, or 0 if that is not kept. A vector may be loaded
-    /// from the last on. It means nothing for a whole grid that is wanted in no order or image.
+    /// from the last on. Unless places are wanted, only the roots at a seam have theirs.
     pub labels: Vec<u32>,
     pub table: Table,
+}
+
+impl BandRegions {
+    pub fn is_whole(&self) -> bool {
+        self.seams == [[false; 2]; 2]
+    }
 }
 
 /// One thread's scratch memory.
@@ -87,7 +126,7 @@ impl BandLabeller {
     /// Builds the forest of the band's runs, and returns the number of its trees.
     pub fn label(&mut self, task: &Task, band: &mut BandRegions) -> Label {
         let Task { cells, neighbourhood, .. } = *task;
-        let (words, first_row) = (cells.filled.rows_in(band.rows.clone()), band.rows.start);
+        let first_row = band.rows.start;
         let mut regions = dispatch!(task.level, simd => self.label_inside(simd, task, band));
         let (index, parents) = (&band.index, &mut self.labeller.parents);
         if neighbourhood.wrap.is_horizontal() {
@@ -95,10 +134,9 @@ impl BandLabeller {
                 join_sides(simd, cells, neighbourhood.is_diagonal(), first_row, index, parents)
             });
         }
-        if neighbourhood.wrap.is_vertical() && band.rows.len() == cells.filled.rows() {
-            let [first, last] = &index.ends(words);
+        if neighbourhood.wrap.is_vertical() && band.seams[0] == [false; 2] {
             regions -= dispatch!(task.level, simd => {
-                join_strips(simd, cells, neighbourhood, 0, [last, first], parents)
+                join_ends(simd, cells, neighbourhood, index, parents)
             });
         }
         regions
@@ -119,17 +157,16 @@ impl BandLabeller {
             } as Label;
         };
         index.of_values(simd, cells, values, band.rows.clone());
-        let (mut regions, parents) = (index.runs(), &mut labeller.parents);
-        parents.clear();
-        parents.extend(0..regions + 1);
-        for (upper, lower) in index.strips(words).zip(index.strips(words).skip(1)) {
-            let strips = [&upper, &lower];
-            regions -= join_strips(simd, cells, neighbourhood, band.rows.start, strips, parents);
-        }
-        regions
+        label_values(simd, cells, neighbourhood.is_diagonal(), band.rows.clone(), index, labeller)
     }
 
-    /// Fills the table of the band that was labelled last.
+    /// The label of a run at a seam of the band that was tabulated last.
+    #[inline]
+    pub fn label_of(&self, band: &BandRegions, run: Label) -> u32 {
+        band.labels[self.labeller.parents[run as usize] as usize]
+    }
+
+    /// Fills the empty table of the band that was labelled last.
     pub fn tabulate(&mut self, task: &Task, band: &mut BandRegions) {
         let (words, runs) = (task.cells.filled.rows_in(band.rows.clone()), band.index.runs());
         dispatch!(task.level, simd => {
@@ -144,19 +181,27 @@ impl BandLabeller {
             area: if task.wanted.areas { measurer.cells[root as usize] } else { 1 },
             flags: flags[root as usize],
         };
-        let (tests, mut count) = (Tests::new(task.filter, task.cells.holding.is_some()), 0);
+        let tests = Tests::new(task.filter, task.cells.holding.is_some());
+        let (mut count, mut unlisted) = (0, 0);
         lengthen(kept, measurer.roots().len());
+        let kept = &mut kept[..];
         for &root in measurer.roots() {
+            let passes = tests.pass(tally(root));
+            let is_listed = (passes & task.lists_regions) | (tally(root).flags & AT_SEAM != 0);
             kept[count] = root;
-            count += usize::from(tests.pass(tally(root)) | (tally(root).flags & AT_SEAM != 0));
+            count += usize::from(is_listed);
+            unlisted += u64::from(passes & !is_listed);
         }
-        let (kept, BandRegions { rows, index, labels, table }) = (&kept[..count], band);
-        table.shapes.clear();
-        table.tallies.clear();
+        let is_whole = band.is_whole();
+        let (kept, BandRegions { rows, index, labels, table, .. }) = (&kept[..count], band);
+        table.unlisted = unlisted;
         reserve(&mut table.tallies, count);
         table.tallies.extend(kept.iter().map(|&root| tally(root)));
-        let is_whole = rows.len() == task.cells.filled.rows();
-        if is_whole && !task.wanted.order && task.wanted.image_rows == 0 {
+        if !task.wanted.needs_places() {
+            if !is_whole {
+                lengthen(labels, runs as usize + 1);
+                (1..).zip(kept).for_each(|(label, &root)| labels[root as usize] = label);
+            }
             return;
         }
 
@@ -179,44 +224,39 @@ impl BandLabeller {
         if task.wanted.shapes {
             let band = Labelled { cells: task.cells, first_row: rows.start, index, labels };
             let pairs = task.wanted.perimeters.then_some(task.neighbourhood.wrap);
-            // The first takes the runs that are not kept.
+            // A spare one takes the runs that are not kept.
             reserve(&mut table.shapes, count + 1);
             table.shapes.resize(count + 1, Shape::EMPTY);
             dispatch!(task.level, simd => shapes::measure(simd, band, pairs, &mut table.shapes));
-            table.shapes.remove(0);
+            table.shapes.pop();
         }
     }
 
     /// Flags the roots of the runs that lie on a border or at a seam, or hold a mark. The forest
     /// is flat.
     #[inline(always)]
-    fn flag(&mut self, task: &Task, BandRegions { rows, index, .. }: &BandRegions) {
+    fn flag(&mut self, task: &Task, BandRegions { rows, seams, index, .. }: &BandRegions) {
         let (filled, wrap) = (task.cells.filled, task.neighbourhood.wrap);
         let words = filled.rows_in(rows.clone());
         self.flags.clear();
         self.flags.resize(index.runs() as usize + 1, 0);
         let border = if task.filter.enclosed || task.wanted.enclosed { ON_BORDER } else { 0 };
-        let at_the_end = match wrap.is_vertical() {
-            true if rows.len() < filled.rows() => AT_SEAM,
-            true => 0,
-            false => border,
-        };
+        let [ends, sides] = [(seams[0], wrap.is_vertical()), (seams[1], wrap.is_horizontal())].map(
+            |(seams, wraps)| {
+                seams.map(|is_seam| if is_seam { AT_SEAM } else { border * u8::from(!wraps) })
+            },
+        );
         let [first, last] = index.ends(words);
-        for (strip, row, is_end) in
-            [(first, first.top, rows.start == 0), (last, last.bottom, rows.end == filled.rows())]
-        {
-            match if is_end { at_the_end } else { AT_SEAM } {
-                0 => {}
-                flag => self.flag_row(&strip, row, row, flag),
+        for (strip, row, flag) in [(first, first.top, ends[0]), (last, last.bottom, ends[1])] {
+            if flag != 0 {
+                self.flag_row(&strip, row, row, flag);
             }
         }
-        if border != 0 && !wrap.is_horizontal() {
+        if sides != [0; 2] {
             for strip in index.strips(words) {
-                for (col, run) in [(0, strip.runs_before + 1), (filled.cols() - 1, strip.last_run)]
-                {
-                    let is_set = (strip.top[col / 64] | strip.bottom[col / 64]) >> (col % 64) & 1;
+                for (run, flag) in strip.outer_runs(filled.cols()).into_iter().zip(sides) {
                     // There is no run 0, so its flags do no harm.
-                    self.flag_run(run * is_set as Label, ON_BORDER);
+                    self.flag_run(run, flag);
                 }
             }
         }

@@ -1,8 +1,12 @@
 //! The cells whose regions are wanted, and which of them may join.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
+use crate::grid::transpose::transpose;
 use crate::grid::{Grid, Position, ValuePlanes};
+use crate::simd::Level;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cells<'a> {
@@ -57,6 +61,50 @@ impl<'a> Cells<'a> {
         both & match word {
             0 => values.equal_cells(simd, row + 1, other) << 1,
             _ => values.equal_cells(simd, row, other - 1),
+        }
+    }
+}
+
+/// Memory for some cells in another arrangement.
+#[derive(Default)]
+pub(super) struct CellsCopy {
+    filled: Grid,
+    values: ValuePlanes,
+    holding: Grid,
+}
+
+impl CellsCopy {
+    pub fn transposed(&mut self, level: Level, cells: Cells) -> Cells<'_> {
+        let width = cells.filled.cols();
+        self.copy(
+            cells,
+            |to, from| transpose(level, from.words(), width, to),
+            |to, from| to.copy_transposed(from, width),
+        )
+    }
+
+    /// They begin at a word's edge, and end at one or with the rows.
+    pub fn columns(&mut self, cells: Cells, cols: Range<usize>) -> Cells<'_> {
+        self.copy(
+            cells,
+            |to, from| to.copy_columns(from.words().chunks_exact(from.stride()), cols.clone()),
+            |to, from| to.copy_columns(from, cells.filled.cols(), cols.clone()),
+        )
+    }
+
+    fn copy(
+        &mut self,
+        cells: Cells,
+        copy_bits: impl Fn(&mut Grid, &Grid),
+        copy_values: impl Fn(&mut ValuePlanes, &ValuePlanes),
+    ) -> Cells<'_> {
+        copy_bits(&mut self.filled, cells.filled);
+        cells.holding.inspect(|marks| copy_bits(&mut self.holding, marks));
+        cells.values.inspect(|values| copy_values(&mut self.values, values));
+        Cells {
+            filled: &self.filled,
+            values: cells.values.and(Some(&self.values)),
+            holding: cells.holding.and(Some(&self.holding)),
         }
     }
 }

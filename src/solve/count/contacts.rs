@@ -12,12 +12,16 @@
 //! diagonal     . ^^^       where the right one of its two cells lies
 //! ```
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::cells::Cells;
 use super::forest::{Label, union};
-use super::run_index::{IndexedStrip, RunIndex};
+use super::label::Labeller;
+use super::links::{LINKS_AT_ONCE, Link, follow};
+use super::run_index::RunIndex;
 use super::runs::{Follower, rank};
 use crate::grid::{Neighbourhood, ones};
 
@@ -26,6 +30,69 @@ use crate::grid::{Neighbourhood, ones};
 pub(super) struct Row<'a> {
     pub row: usize,
     pub starts: &'a [u64],
+}
+
+/// One word's straight contacts, those up to the left, and those down to the left. Each kind comes
+/// with the starts by which it finds its upper and its lower run.
+#[inline(always)]
+fn in_word<S: Simd>(
+    simd: S,
+    cells: Cells,
+    is_diagonal: bool,
+    [upper, lower]: [usize; 2],
+    word: usize,
+    [above, below]: [u64; 2],
+) -> [(u64, [u64; 2]); 3] {
+    let straight = cells.alike(simd, [lower, upper], word);
+    let up_left = cells.alike_leftward(simd, [lower, upper], word);
+    let down_left = cells.alike_leftward(simd, [upper, lower], word);
+    let corners = if is_diagonal { !straight } else { 0 };
+    // Moving a row's starts one cell right finds the run of the cell to the left.
+    [
+        (straight & !(up_left & down_left), [above, below]),
+        (up_left & corners, [above << 1, below]),
+        (down_left & corners, [above, below << 1]),
+    ]
+}
+
+/// Builds the forest of the runs of equal values in some `rows`, and returns the number of its trees.
+#[inline(never)]
+#[simd]
+pub(super) fn label_values<S: Simd>(
+    simd: S,
+    cells: Cells,
+    is_diagonal: bool,
+    rows: Range<usize>,
+    index: &RunIndex,
+    labeller: &mut Labeller,
+) -> Label {
+    let (parents, links) = (&mut labeller.parents, &mut *labeller.links);
+    let (words, mut joined, mut count) = (cells.filled.rows_in(rows.clone()), 0, 0);
+    parents.clear();
+    for (upper, lower) in index.strips(words).zip(index.strips(words).skip(1)) {
+        let (row, mut runs_before) =
+            (rows.start + lower.row, [upper.runs_before, lower.runs_before]);
+        for (word, (&above, &below)) in upper.starts.iter().zip(lower.starts).enumerate() {
+            let [straight, up_left, down_left] =
+                in_word(simd, cells, is_diagonal, [row - 1, row], word, [above, below]);
+            // A corner beside a straight contact repeats it. A contact where a run starts is its first.
+            for ((contacts, starts), firsts, new) in
+                [(straight, below, !0), (up_left, below, below), (down_left, 0, above)]
+            {
+                let (firsts, merges) = (contacts & firsts, contacts & new & !firsts);
+                links[count % LINKS_AT_ONCE] = Link { starts, runs_before, firsts, merges };
+                count += usize::from(firsts | merges != 0);
+            }
+            runs_before =
+                [runs_before[0] + above.count_ones(), runs_before[1] + below.count_ones()];
+            // Only between words, or a run's merge could come before its first contact.
+            if count + 3 > LINKS_AT_ONCE {
+                joined += follow(simd, parents, runs_before[1], &mut links[..count]);
+                count = 0;
+            }
+        }
+    }
+    index.runs() - joined - follow(simd, parents, index.runs(), &mut links[..count])
 }
 
 /// Calls `touch(upper run, lower run)` at least once for each two runs that touch. Each row's runs
@@ -40,16 +107,10 @@ pub(super) fn between_rows<S: Simd>(
 ) {
     let (mut upper_runs, mut lower_runs) = (0, 0);
     for (word, (&above, &below)) in upper.starts.iter().zip(lower.starts).enumerate() {
-        let straight = cells.alike(simd, [lower.row, upper.row], word);
-        let up_left = cells.alike_leftward(simd, [lower.row, upper.row], word);
-        let down_left = cells.alike_leftward(simd, [upper.row, lower.row], word);
-        let corners = if neighbourhood.is_diagonal() { !straight } else { 0 };
-        // Moving a row's starts one cell right finds the run of the cell to the left.
-        for (mut contacts, above, below) in [
-            (straight & !(up_left & down_left), above, below),
-            (up_left & corners, above << 1, below),
-            (down_left & corners, above, below << 1),
-        ] {
+        let is_diagonal = neighbourhood.is_diagonal();
+        for (mut contacts, [above, below]) in
+            in_word(simd, cells, is_diagonal, [upper.row, lower.row], word, [above, below])
+        {
             while contacts != 0 {
                 touch(upper_runs + rank(above, contacts), lower_runs + rank(below, contacts));
                 contacts &= contacts - 1;
@@ -69,21 +130,20 @@ pub(super) fn between_rows<S: Simd>(
     }
 }
 
-/// Joins the runs in the bottom row of `upper` with those in the top row of `lower`, and returns
-/// how many sets that saves. The strips' rows count from `first_row`.
+/// Joins the runs of a grid's last strip with those of its first, and returns how many sets that saves.
 #[inline(never)]
 #[simd]
-pub(super) fn join_strips<S: Simd>(
+pub(super) fn join_ends<S: Simd>(
     simd: S,
     cells: Cells,
     neighbourhood: Neighbourhood,
-    first_row: usize,
-    [upper, lower]: [&IndexedStrip; 2],
+    index: &RunIndex,
     parents: &mut [Label],
 ) -> Label {
+    let [lower, upper] = index.ends(cells.filled.words());
     let rows = [
-        Row { row: first_row + upper.row + upper.height - 1, starts: upper.starts },
-        Row { row: first_row + lower.row, starts: lower.starts },
+        Row { row: cells.filled.rows() - 1, starts: upper.starts },
+        Row { row: 0, starts: lower.starts },
     ];
     let mut joined = 0;
     between_rows(

@@ -24,7 +24,7 @@ pub(super) struct Labeller {
     /// The forest of the rows labelled last, indexed by run number from 1, and their runs.
     pub parents: Vec<Label>,
     pub runs: Label,
-    links: Box<[Link; LINKS_AT_ONCE]>,
+    pub links: Box<[Link; LINKS_AT_ONCE]>,
 }
 
 impl Default for Labeller {

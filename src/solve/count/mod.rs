@@ -10,9 +10,10 @@
 //! [`run_index`] that leads from a cell to its run. [`measure`] adds the runs up to [`sizes`]. Tiny
 //! grids go through [`lane_flood`] instead, for [`tiny_sizes`] and [`tiny_regions`].
 //!
-//! [`regions`] answers all further questions, band by band in [`band_regions`]: [`contacts`] joins
-//! equal values and edges that wrap, [`filter`] chooses among the regions, [`first_cells`] puts them
-//! in reading order, [`shapes`] measures them, and [`image`] writes their cells.
+//! [`regions`] answers all further questions, for each of the [`region_parts`] in [`band_regions`]:
+//! [`contacts`] joins equal values and edges that wrap, [`filter`] chooses among the regions,
+//! [`first_cells`] puts them in reading order, [`shapes`] measures them, and [`image`] writes their
+//! cells.
 
 mod band_counter;
 mod band_regions;
@@ -31,6 +32,7 @@ mod lane_flood;
 mod links;
 mod measure;
 pub(crate) mod reference;
+mod region_parts;
 mod regions;
 #[cfg(test)]
 mod regions_tests;

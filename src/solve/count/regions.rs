@@ -1,25 +1,24 @@
 //! The regions that pass a filter, with their measures, their labels and their cells.
 //!
-//! A large grid goes through in bands, side by side on the pool. Each band drops the regions that
-//! lie wholly inside it and fail the filter, so that memory follows the regions that are kept. The
-//! bands' tables then make one forest, in which the seams are joined. Its order is the reading
-//! order, and a root comes before the rest of its tree, so the roots are in reading order too.
+//! A large grid goes through in [parts](super::region_parts), side by side on the pool. Each drops
+//! the regions that lie wholly inside it and fail the filter, so that memory follows the regions that
+//! are listed. The parts' tables then make one forest, in which the seams are joined. For bands its
+//! order is the reading order, and a root comes before the rest of its tree, so the roots are in
+//! reading order too.
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::band_regions::{BandLabeller, BandRegions, Table, Task, Wanted};
-use super::cells::Cells;
-use super::contacts::{Row, between_rows};
+use super::band_regions::{BandRegions, Table, Task, Wanted};
+use super::cells::{Cells, CellsCopy};
 use super::filter::{ON_BORDER, Tests, keep_largest};
 use super::forest::{Label, flatten, union};
 use super::image::{write_kept, write_labels};
-use super::strips::band_height;
-use super::wrapped::WrappedShrinker;
+use super::region_parts::{Cut, Edge, Part, PartLabeller};
+use super::strips::BAND_STRIP_WORDS;
 use crate::cancel::checkpoint;
-use crate::grid::{Grid, Neighbourhood, Position, Region, RegionFilter};
+use crate::grid::{Grid, Neighbourhood, Position, Region, RegionFilter, transpose};
 use crate::simd::Level;
-use crate::sys::pages::reserve;
 
 /// It keeps its scratch memory from grid to grid, and tells of the grid that it was given last.
 pub(crate) struct RegionFinder {
@@ -28,10 +27,11 @@ pub(crate) struct RegionFinder {
     filter: RegionFilter,
     /// Whether the current rayon pool may help with a large grid.
     pub is_parallel: bool,
-    /// Rows in a band; `None` suits them to the grid.
-    pub(super) band_height: Option<usize>,
-    shrinker: WrappedShrinker,
-    labeller: BandLabeller,
+    /// `None` suits the parts to the grid.
+    pub(super) cut: Option<Cut>,
+    transposed: Option<Box<CellsCopy>>,
+    labeller: PartLabeller,
+    /// Those with rows of an image, or the whole grid.
     bands: Vec<BandRegions>,
     table: Table,
     cols: usize,
@@ -40,24 +40,17 @@ pub(crate) struct RegionFinder {
     line: Vec<[u32; 8]>,
 }
 
-/// A band's first or last row, with the label of each run of its strip from index 1 on.
-struct Edge {
-    row: usize,
-    starts: Vec<u64>,
-    labels: Vec<u32>,
-}
-
 impl RegionFinder {
     pub fn new(neighbourhood: Neighbourhood, filter: RegionFilter, level: Level) -> Self {
-        let (is_parallel, band_height, shrinker, labeller, bands, table, cols, wanted, line) =
+        let (is_parallel, cut, transposed, labeller, bands, table, cols, wanted, line) =
             Default::default();
         Self {
             level,
             neighbourhood,
             filter,
             is_parallel,
-            band_height,
-            shrinker,
+            cut,
+            transposed,
             labeller,
             bands,
             table,
@@ -67,100 +60,100 @@ impl RegionFinder {
         }
     }
 
+    /// Swaps the edges that wrap, before transposed grids and again after them.
+    pub fn transpose_edges(&mut self) {
+        self.neighbourhood.wrap = self.neighbourhood.wrap.transposed();
+    }
+
     /// Finds the regions that pass the filter, and returns their number.
     pub fn find(&mut self, cells: Cells, wanted: Wanted) -> u64 {
-        let Self { level, neighbourhood, filter, .. } = *self;
+        if wanted.needs_places() || !transpose::pays(cells.filled.rows(), cells.filled.cols()) {
+            return self.find_as_it_lies(cells, self.neighbourhood, wanted);
+        }
+        let mut copy = self.transposed.take().unwrap_or_default();
+        let wrap = self.neighbourhood.wrap.transposed();
+        let neighbourhood = Neighbourhood { wrap, ..self.neighbourhood };
+        let regions =
+            self.find_as_it_lies(copy.transposed(self.level, cells), neighbourhood, wanted);
+        self.transposed = Some(copy);
+        regions
+    }
+
+    fn find_as_it_lies(
+        &mut self,
+        cells: Cells,
+        neighbourhood: Neighbourhood,
+        wanted: Wanted,
+    ) -> u64 {
+        let Self { level, filter, .. } = *self;
         let (mut wanted, all) = (wanted.with_implied(), RegionFilter::default());
-        let is_only_counted = wanted == Wanted::default();
+        let lists_regions = wanted != Wanted::default();
         wanted.areas |= RegionFilter { enclosed: false, ..filter } != all;
         // Of equally large regions, the first are kept.
         wanted.order |= wanted.image_rows > 0 && filter.largest < all.largest;
-        let task = Task { level, cells, neighbourhood, filter: &filter, wanted };
-        let (rows, cols) = (cells.filled.rows(), cells.filled.cols());
-        (self.cols, self.wanted) = (cols, wanted);
-        self.table.tallies.clear();
-        self.table.shapes.clear();
-        if rows == 0 || cols == 0 {
+        let task = Task { level, cells, neighbourhood, filter: &filter, wanted, lists_regions };
+        (self.cols, self.wanted) = (cells.filled.cols(), wanted);
+        self.table.clear();
+        if cells.filled.rows() == 0 || self.cols == 0 {
             self.bands.clear();
             return 0;
         }
-        let has_pairs_of_rows = neighbourhood.is_diagonal() && cells.values.is_none();
-        let height = band_height(cells.filled.stride(), has_pairs_of_rows);
-        let height = self.band_height.unwrap_or(height);
-        if rows > height {
-            self.find_in_bands(&task, height);
-            return self.table.tallies.len() as u64;
+        let cut = self.cut.unwrap_or_else(|| Cut::suiting(&task));
+        if cut.parts(cells.filled) > 1 {
+            self.find_in_parts(&task, cut);
+        } else {
+            self.bands.resize_with(1, BandRegions::default);
+            self.labeller.whole(&task, &mut self.bands[0]);
+            std::mem::swap(&mut self.table, &mut self.bands[0].table);
+            if self.table.tallies.len() > filter.largest {
+                let all = Vec::from_iter(0..self.table.tallies.len() as Label);
+                self.keep(all.clone(), &all, &[0]);
+            }
         }
-        self.bands.resize_with(1, BandRegions::default);
-        let band = &mut self.bands[0];
-        if is_only_counted && filter == all && cells.holding.is_none() {
-            let (vanished, filled) = match cells.values {
-                Some(_) => (0, cells.filled),
-                None => self.shrinker.shrink(level, cells.filled, neighbourhood.is_diagonal()),
-            };
-            band.rows = 0..filled.rows();
-            let task = Task { cells: Cells { filled, ..cells }, ..task };
-            return vanished + u64::from(self.labeller.label(&task, band));
-        }
-        band.rows = 0..rows;
-        self.labeller.label(&task, band);
-        self.labeller.tabulate(&task, band);
-        std::mem::swap(&mut self.table, &mut band.table);
-        if self.table.tallies.len() > filter.largest {
-            let all = Vec::from_iter(0..self.table.tallies.len() as Label);
-            self.keep(all.clone(), &all, &[0]);
-        }
-        self.table.tallies.len() as u64
+        (self.table.unlisted + self.table.tallies.len() as u64).min(filter.largest as u64)
     }
 
-    fn find_in_bands(&mut self, task: &Task, height: usize) {
-        let rows = task.cells.filled.rows();
-        let one_band = |labeller: &mut BandLabeller, band: usize| {
+    fn find_in_parts(&mut self, task: &Task, cut: Cut) {
+        let Self { labeller, bands, table, .. } = self;
+        let (mut offsets, mut parents) = (Vec::new(), Vec::new());
+        let join = |parents: &mut [Label], [before, after]: [&(Edge, Label); 2]| {
+            let mut touch = |a, b| _ = union(parents, before.1 + a - 1, after.1 + b - 1);
+            cut.across(task, [&before.0, &after.0], &mut touch);
+        };
+        // Each with the offset of its part's rows in the table.
+        let (mut first_edge, mut last_edge) = (None, None);
+        bands.clear();
+        let mut add = |part: Part| {
             checkpoint();
-            let rows = band * height..rows.min((band + 1) * height);
-            let mut band = BandRegions { rows, ..BandRegions::default() };
-            labeller.label(task, &mut band);
-            labeller.tabulate(task, &mut band);
-            let edges = edges(&band, task.cells.filled);
-            if band.rows.start >= task.wanted.image_rows {
-                (band.index, band.labels) = Default::default();
+            let offset = parents.len() as Label;
+            table.append(part.table);
+            let end = Label::try_from(table.tallies.len()).expect("a grid has too many regions");
+            parents.extend(offset..end);
+            offsets.push(offset);
+            bands.extend(part.band);
+            let [near, far] = part.edges.map(|edge| (edge, offset));
+            match last_edge.replace(far) {
+                Some(before) => join(&mut parents, [&before, &near]),
+                None => first_edge = Some(near),
             }
-            (band, edges)
         };
-        let (bands, edges): (_, Vec<[Edge; 2]>);
-        bands = 0..rows.div_ceil(height);
-        (self.bands, edges) = match self.is_parallel {
-            true => bands.into_par_iter().map_init(BandLabeller::default, one_band).collect(),
-            false => bands.map(|band| one_band(&mut self.labeller, band)).collect(),
-        };
-
-        let (mut offsets, Table { tallies, shapes }) = (Vec::new(), &mut self.table);
-        reserve(tallies, self.bands.iter().map(|band| band.table.tallies.len()).sum());
-        reserve(shapes, self.bands.iter().map(|band| band.table.shapes.len()).sum());
-        for band in &mut self.bands {
-            checkpoint();
-            offsets.push(tallies.len() as Label);
-            let table = std::mem::take(&mut band.table);
-            tallies.extend(table.tallies);
-            shapes.extend(table.shapes);
+        let indices = 0..cut.parts(task.cells.filled);
+        let is_large = task.cells.filled.words().len() > BAND_STRIP_WORDS || self.cut.is_some();
+        if self.is_parallel && is_large {
+            let one = |labeller: &mut PartLabeller, index| labeller.part(task, cut, index);
+            let parts: Vec<_> = indices.into_par_iter().map_init(Default::default, one).collect();
+            parts.into_iter().for_each(add);
+        } else {
+            indices.for_each(|index| add(labeller.part(task, cut, index)));
         }
-        let parts = Label::try_from(tallies.len()).expect("a grid has too many regions");
-        let mut parents = Vec::from_iter(0..parts);
-        for upper in 0..edges.len() - usize::from(!task.neighbourhood.wrap.is_vertical()) {
-            checkpoint();
-            let lower = (upper + 1) % edges.len();
-            let (above, below) = (&edges[upper][1], &edges[lower][0]);
-            let rows = [above, below].map(|edge| Row { row: edge.row, starts: &edge.starts });
-            let touch: &mut dyn FnMut(Label, Label) = &mut |a, b| {
-                let (a, b) = (above.labels[a as usize], below.labels[b as usize]);
-                union(&mut parents, offsets[upper] + a - 1, offsets[lower] + b - 1);
-            };
-            dispatch!(task.level, simd => {
-                between_rows(simd, task.cells, task.neighbourhood, rows, touch)
-            });
+        if let Some((last, first)) = last_edge.zip(first_edge)
+            && cut.wraps(task.neighbourhood.wrap)
+        {
+            join(&mut parents, [&last, &first]);
         }
 
         flatten(&mut parents);
+        let Table { tallies, shapes, .. } = table;
         for (part, root) in parents.iter().map(|&root| root as usize).enumerate() {
             if part != root {
                 tallies[root].area += tallies[part].area;
@@ -172,14 +165,14 @@ impl RegionFinder {
         }
         let tests = Tests::new(task.filter, task.cells.holding.is_some());
         let passes = |&at: &Label| parents[at as usize] == at && tests.pass(tallies[at as usize]);
-        let kept = (0..parts).filter(passes).collect();
+        let kept = (0..parents.len() as Label).filter(passes).collect();
         self.keep(kept, &parents, &offsets);
     }
 
     /// Leaves in the table only the largest of the rows `kept`, and gives each run its new label.
     /// `roots` tells into which row each has gone, and `offsets` where each band's rows begin.
     fn keep(&mut self, mut kept: Vec<Label>, roots: &[Label], offsets: &[Label]) {
-        let Table { tallies, shapes } = &mut self.table;
+        let Table { tallies, shapes, .. } = &mut self.table;
         keep_largest(&mut kept, tallies, self.filter.largest);
         for (to, from) in kept.iter().map(|&from| from as usize).enumerate() {
             tallies[to] = tallies[from];
@@ -269,12 +262,4 @@ impl RegionFinder {
             self.bands.iter().zip(kept.words_mut().chunks_mut(words)).for_each(write);
         }
     }
-}
-
-fn edges(band: &BandRegions, filled: &Grid) -> [Edge; 2] {
-    let [first, last] = band.index.ends(filled.rows_in(band.rows.clone()));
-    [(first, band.rows.start), (last, band.rows.end - 1)].map(|(strip, row)| {
-        let labels = band.labels[strip.runs_before as usize..=strip.last_run as usize].to_vec();
-        Edge { row, starts: strip.starts.to_vec(), labels }
-    })
 }

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::region_parts::Cut;
 use super::{Cells, RegionFinder, TinyRegions, Wanted, reference};
 use crate::fast_paths::FastPath;
 use crate::grid::tiny_batch::{LANES, TinyBatch};
@@ -34,7 +35,12 @@ fn filter(rng: &mut Rng) -> RegionFilter {
     }
 }
 
-/// Asks for each set of measures in turn.
+fn any_cut(rng: &mut Rng, rows: usize) -> Option<Cut> {
+    let cuts = [None, Some(Cut::Bands(rng.usize(1..=rows))), Some(Cut::Tiles(rng.usize(1..=2)))];
+    rng.choice(cuts).unwrap()
+}
+
+/// Asks for each set of measures in turn that the finder's cut allows.
 fn assert_agrees(
     finder: &mut RegionFinder,
     cells: Cells,
@@ -53,6 +59,9 @@ fn assert_agrees(
     ];
     areas.iter_mut().for_each(|areas| areas.sort_unstable());
     assert_eq!(areas[0], areas[1], "{case}");
+    if let Some(Cut::Tiles(_)) = finder.cut {
+        return;
+    }
 
     finder.find(cells, Wanted { shapes: true, ..nothing });
     let shapes = regions.iter().map(|&one| Region { perimeter: 0, is_enclosed: false, ..one });
@@ -110,7 +119,7 @@ fn the_reference_knows_the_measures() {
 }
 
 #[test]
-fn any_filter_in_any_neighbourhood_whole_or_in_bands() {
+fn any_filter_in_any_neighbourhood_whole_or_in_parts() {
     let rng = &mut Rng::with_seed(1);
     for neighbourhood in samples::neighbourhoods().cycle().take(240) {
         let filter = filter(rng);
@@ -127,9 +136,9 @@ fn any_filter_in_any_neighbourhood_whole_or_in_bands() {
             let cells = Cells { filled: &filled, values: values.as_ref(), holding: marks.as_ref() };
             let expected = reference::regions(cells, neighbourhood, &filter);
             for finder in &mut finders {
-                let height = rng.bool().then(|| rng.usize(1..=rows));
-                (finder.band_height, finder.is_parallel) = (height, rng.u8(..8) == 0);
-                let case = format!("{neighbourhood:?} {filter:?} {height:?} {filled:?} {values:?}");
+                let cut = any_cut(rng, rows);
+                (finder.cut, finder.is_parallel) = (cut, rng.u8(..8) == 0);
+                let case = format!("{neighbourhood:?} {filter:?} {cut:?} {filled:?} {values:?}");
                 assert_agrees(finder, cells, expected.clone(), &case);
             }
         }
@@ -150,17 +159,33 @@ fn grids_without_cells_and_larger_than_a_band() {
 }
 
 #[test]
+fn a_long_grid_goes_through_in_tiles_whichever_way_it_lies() {
+    let rng = &mut Rng::with_seed(5);
+    let sizes = [(300_000, 1), (90_000, 3), (3, 90_000)].into_iter().cycle();
+    for (neighbourhood, (rows, cols)) in samples::neighbourhoods().zip(sizes) {
+        let (filled, values) = (samples::noise(rng, rows, cols, 70), values(rng, rows, cols));
+        let (cells, filter) = (Cells { values: Some(&values), ..Cells::of(&filled) }, filter(rng));
+        let expected = reference::regions(cells, neighbourhood, &filter).0.len() as u64;
+        let mut finder = RegionFinder::new(neighbourhood, filter, Level::new());
+        assert_eq!(finder.find(cells, Wanted::default()), expected, "{neighbourhood:?} {filter:?}");
+        assert_eq!(FastPath::Tiles.take(), 2 * rows.min(cols));
+    }
+}
+
+#[test]
 fn noise_that_wraps_is_shrunk_and_keeps_its_count() {
     let (rng, all, mut rows_in_all) = (&mut Rng::with_seed(3), RegionFilter::default(), 0);
     for neighbourhood in samples::neighbourhoods().cycle().take(600) {
-        let (rows, cols) = (rng.usize(12..30), rng.choice([54, 118]).unwrap() + rng.usize(..12));
+        let (rows, cols) =
+            (rng.usize(12..50), rng.choice([54, 118, 182]).unwrap() + rng.usize(..12));
         let percent = rng.u8(35..60);
         let grid = samples::noise(rng, rows, cols, percent);
         let expected = reference::regions(Cells::of(&grid), neighbourhood, &all).0.len() as u64;
         for level in simd::levels() {
             let mut finder = RegionFinder::new(neighbourhood, all, level);
+            finder.cut = any_cut(rng, rows);
             let count = finder.find(Cells::of(&grid), Wanted::default());
-            assert_eq!(count, expected, "{neighbourhood:?} {level:?} {grid:?}");
+            assert_eq!(count, expected, "{neighbourhood:?} {level:?} {:?} {grid:?}", finder.cut);
             rows_in_all += rows;
         }
     }

@@ -39,6 +39,15 @@ pub(super) struct IndexedStrip<'a> {
     pub last_run: Label,
 }
 
+impl IndexedStrip<'_> {
+    /// The runs in the first and the last of so many columns; 0 where there is none.
+    #[inline(always)]
+    pub fn outer_runs(&self, cols: usize) -> [Label; 2] {
+        let is_set = |col: usize| (self.top[col / 64] | self.bottom[col / 64]) >> (col % 64) & 1;
+        [(self.runs_before + 1) * is_set(0) as Label, self.last_run * is_set(cols - 1) as Label]
+    }
+}
+
 impl RunIndex {
     /// Indexes the runs of set cells in one or more rows, as the labeller numbers them.
     #[inline(always)]

@@ -9,7 +9,7 @@ use super::runs::Follower;
 use crate::cancel::checkpoint;
 
 /// Words of strips in a band of a large grid. A word holds at most 64 runs, which bounds the scratch.
-const BAND_STRIP_WORDS: usize = 1 << 15;
+pub(super) const BAND_STRIP_WORDS: usize = 1 << 15;
 
 /// A seam costs about as much as this many rows of noise, so bands of very wide grids have no
 /// fewer.

@@ -17,10 +17,16 @@ use crate::cancel::checkpoint;
 use crate::fast_paths::FastPath;
 use crate::grid::Grid;
 
-const TILE_WORDS: usize = 1 << 12;
+/// The runs of so many words fit the cache.
+pub(super) const TILE_WORDS: usize = 1 << 12;
 
 /// Narrower tiles would be mostly sides.
 const LEAST_WORDS_A_ROW: usize = 16;
+
+/// The words in each row of a tile.
+pub(super) fn tile_stride(rows: usize) -> usize {
+    (TILE_WORDS / rows).max(LEAST_WORDS_A_ROW)
+}
 
 /// One or more rows of `cols` cells, and at least one cell.
 #[derive(Clone, Copy)]
@@ -34,8 +40,7 @@ pub(super) struct Tiling<'a> {
 impl Tiling<'_> {
     /// If `is_parallel`, the current rayon pool helps.
     pub fn band(self, counter: &mut BandCounter, is_parallel: bool) -> Band {
-        let words = (TILE_WORDS / self.rows.len()).max(LEAST_WORDS_A_ROW);
-        self.band_of_tiles(words, counter, is_parallel)
+        self.band_of_tiles(tile_stride(self.rows.len()), counter, is_parallel)
     }
 
     /// With so many words in a tile's row.
@@ -43,11 +48,8 @@ impl Tiling<'_> {
         FastPath::Tiles.count(self.rows.len());
         let one_tile = |counter: &mut BandCounter, tile: &mut Grid, index: usize| {
             checkpoint();
-            tile.reset(self.rows.len(), (self.cols - 64 * words * index).min(64 * words));
-            let (stride, used) = (tile.stride(), tile.cols().div_ceil(64));
-            for (part, row) in tile.words_mut().chunks_exact_mut(stride).zip(self.rows) {
-                part[..used].copy_from_slice(&row[words * index..][..used]);
-            }
+            let cols = 64 * words * index..self.cols.min(64 * words * (index + 1));
+            tile.copy_columns(self.rows.iter().copied(), cols);
             counter.tile(tile, self.seams, self.goal)
         };
         let (indices, mut tile) = (0..self.cols.div_ceil(64 * words), Grid::default());

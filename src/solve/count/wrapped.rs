@@ -1,4 +1,4 @@
-//! Counting the regions of a grid whose edges wrap, after [shrinking](super::shrink) it.
+//! [Shrinking](super::shrink) a grid, or a part of one, whose edges meet others.
 //!
 //! Shrinking must leave the edges as they are, or they would no longer fit each other. It can spare
 //! the top and bottom row by itself. Change creeps one column to the right in each pass, so that
@@ -6,13 +6,14 @@
 //! away, and cut off again. Repeating a column changes no count.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::band_regions::Task;
 use super::shrink::{PASSES, Shrinker, worthwhile_passes};
 use crate::grid::Grid;
-use crate::simd::Level;
 
 #[derive(Default)]
 pub(super) struct WrappedShrinker {
@@ -22,45 +23,45 @@ pub(super) struct WrappedShrinker {
 }
 
 impl WrappedShrinker {
-    /// Returns the regions that vanished, and a grid that holds the others, however it wraps.
-    pub fn shrink<'a>(
-        &'a mut self,
-        level: Level,
-        grid: &'a Grid,
-        diagonal: bool,
-    ) -> (u64, &'a Grid) {
-        dispatch!(level, simd => match diagonal {
-            true => self.shrink_as::<_, true>(simd, grid),
-            false => self.shrink_as::<_, false>(simd, grid),
-        })
+    /// Returns the regions that vanish from some rows, and a grid that holds the others and has the
+    /// same edges, with copies of the top row and the last column. `None` if that would not pay.
+    pub fn shrink(&mut self, task: &Task, rows: Range<usize>) -> Option<(u64, &Grid)> {
+        let (words, cols) = (task.cells.filled.rows_in(rows), task.cells.filled.cols());
+        let vanished = dispatch!(task.level, simd => match task.neighbourhood.is_diagonal() {
+            true => self.shrink_as::<_, true>(simd, words, cols),
+            false => self.shrink_as::<_, false>(simd, words, cols),
+        })?;
+        Some((vanished, &self.shrunk))
     }
 
     #[inline(always)]
-    fn shrink_as<'a, S: Simd, const DIAGONAL: bool>(
-        &'a mut self,
+    fn shrink_as<S: Simd, const DIAGONAL: bool>(
+        &mut self,
         simd: S,
-        grid: &'a Grid,
-    ) -> (u64, &'a Grid) {
-        if worthwhile_passes::<DIAGONAL>(grid.words(), grid.stride()) == 0 {
-            return (0, grid);
+        words: &[u64],
+        cols: usize,
+    ) -> Option<u64> {
+        if worthwhile_passes::<DIAGONAL>(words, cols / 64 + 1) == 0 {
+            return None;
         }
         let Self { shrinker, wide, shrunk } = self;
-        widen(simd, grid, wide);
+        widen(simd, words, cols, wide);
         let (vanished, words) =
             shrinker.shrink::<S, DIAGONAL>(simd, wide.words(), wide.stride(), true);
-        shrunk.reset(words.len() / wide.stride(), grid.cols() + PASSES);
+        shrunk.reset(words.len() / wide.stride(), cols + PASSES);
         cut_off_left(simd, words, wide.stride(), shrunk);
-        (vanished, shrunk)
+        Some(vanished)
     }
 }
 
 #[simd]
-fn widen<S: Simd>(_: S, grid: &Grid, wide: &mut Grid) {
+fn widen<S: Simd>(_: S, from: &[u64], cols: usize, wide: &mut Grid) {
     const COPIES: u64 = (1 << PASSES) - 1;
-    wide.reset(grid.rows(), grid.cols() + 2 * PASSES);
-    let (stride, last, end) = (wide.stride(), grid.cols() - 1, grid.cols() + PASSES);
-    let (from, to) = (grid.words(), wide.words_mut());
-    for (from, to) in rows_together(from, grid.stride(), to, stride) {
+    let from_stride = cols / 64 + 1;
+    wide.reset(from.len() / from_stride, cols + 2 * PASSES);
+    let (stride, last, end) = (wide.stride(), cols - 1, cols + PASSES);
+    let to = wide.words_mut();
+    for (from, to) in rows_together(from, from_stride, to, stride) {
         to[0] = from[0] << PASSES;
         for ((to, word), before) in to[1..].iter_mut().zip(&from[1..]).zip(from) {
             *to = word << PASSES | before >> (64 - PASSES);
@@ -69,7 +70,7 @@ fn widen<S: Simd>(_: S, grid: &Grid, wide: &mut Grid) {
             *further = from[from.len() - 1] >> (64 - PASSES);
         }
     }
-    for (row, wide) in from.chunks_exact(grid.stride()).zip(to.chunks_exact_mut(stride)) {
+    for (row, wide) in from.chunks_exact(from_stride).zip(to.chunks_exact_mut(stride)) {
         let [first_cells, last_cells] = [row[0], row[last / 64] >> (last % 64)]
             .map(|word| select_unpredictable(word & 1 == 1, COPIES, 0));
         wide[0] |= first_cells;
