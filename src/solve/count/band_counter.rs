@@ -61,8 +61,8 @@ impl BandCounter {
 
     fn fill(&mut self, mut band: Band, words: &[u64], cols: usize, goal: Goal) -> Band {
         band.regions = self.label(words, cols, goal, Some(&mut band));
-        band.sizes =
-            (goal == Goal::Sizes).then(|| self.measurer.band_sizes(&band, &mut self.sorted));
+        band.sizes = (goal == Goal::Sizes)
+            .then(|| self.measurer.band_sizes(self.level, &band, &mut self.sorted));
         self.labeller.renumber(&mut band);
         band
     }

@@ -9,9 +9,9 @@ use fearless_simd::{Simd, dispatch};
 
 use super::cells::Cells;
 use super::contacts::{join_ends, join_sides, label_values};
-use super::filter::{AT_SEAM, HOLDS_A_MARK, ON_BORDER, Tally, Tests};
+use super::filter::{AT_SEAM, HOLDS_A_MARK, ON_BORDER, Tallies, Tally, Tests};
 use super::first_cells::{self, PENDING};
-use super::forest::Label;
+use super::forest::{Label, root};
 use super::label::Labeller;
 use super::measure::Measurer;
 use super::run_index::{IndexedStrip, RunIndex};
@@ -63,8 +63,11 @@ pub(super) struct Task<'a> {
 }
 
 impl Task<'_> {
-    pub fn keeps_all(&self) -> bool {
-        *self.filter == RegionFilter::default() && self.cells.holding.is_none()
+    /// Whether the number of all regions is all that is wanted.
+    pub fn counts_all(&self) -> bool {
+        !self.lists_regions
+            && *self.filter == RegionFilter::default()
+            && self.cells.holding.is_none()
     }
 }
 
@@ -119,6 +122,8 @@ pub(super) struct BandLabeller {
     measurer: Measurer,
     /// Each root's flags for its [`Tally`].
     flags: Vec<u8>,
+    /// The roots with the flag [`AT_SEAM`].
+    at_seams: Vec<Label>,
     kept: Vec<Label>,
 }
 
@@ -163,40 +168,41 @@ impl BandLabeller {
     /// The label of a run at a seam of the band that was tabulated last.
     #[inline]
     pub fn label_of(&self, band: &BandRegions, run: Label) -> u32 {
+        // Flagging it has made its root its parent.
         band.labels[self.labeller.parents[run as usize] as usize]
     }
 
-    /// Fills the empty table of the band that was labelled last.
-    pub fn tabulate(&mut self, task: &Task, band: &mut BandRegions) {
+    /// Fills the empty table of the band that was labelled last, and has so many `regions`.
+    pub fn tabulate(&mut self, task: &Task, band: &mut BandRegions, regions: Label) {
         let (words, runs) = (task.cells.filled.rows_in(band.rows.clone()), band.index.runs());
         dispatch!(task.level, simd => {
-            match task.wanted.areas {
-                true => self.measurer.measure(simd, &band.index, words, &mut self.labeller.parents),
-                false => self.measurer.find_roots(simd, runs, &mut self.labeller.parents),
+            let Self { measurer, labeller, .. } = self;
+            if task.wanted.areas {
+                measurer.measure(simd, &band.index, words, &mut labeller.parents);
+            } else if !task.counts_all() {
+                measurer.find_roots(simd, runs, &mut labeller.parents);
             }
             self.flag(task, band);
         });
-        let Self { labeller, measurer, flags, kept, .. } = self;
-        let tally = |root: Label| Tally {
-            area: if task.wanted.areas { measurer.cells[root as usize] } else { 1 },
-            flags: flags[root as usize],
-        };
+        let Self { labeller, measurer, flags, at_seams, kept } = self;
+        let tallies = Tallies { areas: task.wanted.areas.then_some(&measurer.cells), flags };
         let tests = Tests::new(task.filter, task.cells.holding.is_some());
-        let (mut count, mut unlisted) = (0, 0);
-        lengthen(kept, measurer.roots().len());
-        let kept = &mut kept[..];
-        for &root in measurer.roots() {
-            let passes = tests.pass(tally(root));
-            let is_listed = (passes & task.lists_regions) | (tally(root).flags & AT_SEAM != 0);
-            kept[count] = root;
-            count += usize::from(is_listed);
-            unlisted += u64::from(passes & !is_listed);
-        }
         let is_whole = band.is_whole();
-        let (kept, BandRegions { rows, index, labels, table, .. }) = (&kept[..count], band);
-        table.unlisted = unlisted;
-        reserve(&mut table.tallies, count);
-        table.tallies.extend(kept.iter().map(|&root| tally(root)));
+        let BandRegions { rows, index, labels, table, .. } = band;
+        let kept = if task.lists_regions {
+            lengthen(kept, measurer.roots().len());
+            let count = tests.select(tallies, measurer.roots(), kept);
+            &kept[..count]
+        } else {
+            let passing = match task.counts_all() {
+                true => regions as usize,
+                false => tests.count_passing(tallies, measurer.roots()),
+            };
+            table.unlisted = (passing - tests.count_passing(tallies, at_seams)) as u64;
+            &at_seams[..]
+        };
+        reserve(&mut table.tallies, kept.len());
+        table.tallies.extend(kept.iter().map(|&root| tallies.of(root)));
         if !task.wanted.needs_places() {
             if !is_whole {
                 lengthen(labels, runs as usize + 1);
@@ -213,7 +219,7 @@ impl BandLabeller {
             kept.iter().for_each(|&root| labels[root as usize] = PENDING);
             dispatch!(task.level, simd => first_cells::number(simd, index, words, roots, labels));
             for &root in kept {
-                table.tallies[labels[root as usize] as usize - 1] = tally(root);
+                table.tallies[labels[root as usize] as usize - 1] = tallies.of(root);
             }
         } else {
             (1..).zip(kept).for_each(|(label, &root)| labels[root as usize] = label);
@@ -225,19 +231,19 @@ impl BandLabeller {
             let band = Labelled { cells: task.cells, first_row: rows.start, index, labels };
             let pairs = task.wanted.perimeters.then_some(task.neighbourhood.wrap);
             // A spare one takes the runs that are not kept.
-            reserve(&mut table.shapes, count + 1);
-            table.shapes.resize(count + 1, Shape::EMPTY);
+            reserve(&mut table.shapes, kept.len() + 1);
+            table.shapes.resize(kept.len() + 1, Shape::EMPTY);
             dispatch!(task.level, simd => shapes::measure(simd, band, pairs, &mut table.shapes));
             table.shapes.pop();
         }
     }
 
-    /// Flags the roots of the runs that lie on a border or at a seam, or hold a mark. The forest
-    /// is flat.
+    /// Flags the roots of the runs that lie on a border or at a seam, or hold a mark.
     #[inline(always)]
     fn flag(&mut self, task: &Task, BandRegions { rows, seams, index, .. }: &BandRegions) {
         let (filled, wrap) = (task.cells.filled, task.neighbourhood.wrap);
         let words = filled.rows_in(rows.clone());
+        self.at_seams.clear();
         self.flags.clear();
         self.flags.resize(index.runs() as usize + 1, 0);
         let border = if task.filter.enclosed || task.wanted.enclosed { ON_BORDER } else { 0 };
@@ -285,6 +291,11 @@ impl BandLabeller {
 
     #[inline(always)]
     fn flag_run(&mut self, run: Label, flag: u8) {
-        self.flags[self.labeller.parents[run as usize] as usize] |= flag;
+        let root = root(&mut self.labeller.parents, run);
+        let flags = &mut self.flags[root as usize];
+        if flag & !*flags == AT_SEAM && root > 0 {
+            self.at_seams.push(root);
+        }
+        *flags |= flag;
     }
 }

@@ -75,9 +75,10 @@ pub(super) fn label_values<S: Simd>(
         for (word, (&above, &below)) in upper.starts.iter().zip(lower.starts).enumerate() {
             let [straight, up_left, down_left] =
                 in_word(simd, cells, is_diagonal, [row - 1, row], word, [above, below]);
-            // A corner beside a straight contact repeats it. A contact where a run starts is its first.
+            // A corner beside a straight contact repeats it. A contact where a run starts is its first,
+            // and must come before its merges.
             for ((contacts, starts), firsts, new) in
-                [(straight, below, !0), (up_left, below, below), (down_left, 0, above)]
+                [(up_left, below, below), (straight, below, !0), (down_left, 0, above)]
             {
                 let (firsts, merges) = (contacts & firsts, contacts & new & !firsts);
                 links[count % LINKS_AT_ONCE] = Link { starts, runs_before, firsts, merges };
@@ -85,7 +86,6 @@ pub(super) fn label_values<S: Simd>(
             }
             runs_before =
                 [runs_before[0] + above.count_ones(), runs_before[1] + below.count_ones()];
-            // Only between words, or a run's merge could come before its first contact.
             if count + 3 > LINKS_AT_ONCE {
                 joined += follow(simd, parents, runs_before[1], &mut links[..count]);
                 count = 0;

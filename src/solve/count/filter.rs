@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::forest::Label;
 use crate::grid::RegionFilter;
 
 /// What a filter needs to know of a region, or of its part in one band.
@@ -17,6 +18,22 @@ pub(super) const ON_BORDER: u8 = 1;
 pub(super) const HOLDS_A_MARK: u8 = 2;
 /// It reaches a seam, so that it cannot be judged yet.
 pub(super) const AT_SEAM: u8 = 4;
+
+/// The tallies of a band's regions, by their roots.
+#[derive(Clone, Copy)]
+pub(super) struct Tallies<'a> {
+    /// If they were not measured, each passes for 1.
+    pub areas: Option<&'a [u32]>,
+    pub flags: &'a [u8],
+}
+
+impl Tallies<'_> {
+    #[inline(always)]
+    pub fn of(self, root: Label) -> Tally {
+        let area = self.areas.map_or(1, |areas| areas[root as usize].into());
+        Tally { area, flags: self.flags[root as usize] }
+    }
+}
 
 /// The tests that each region passes or fails by itself, in a form that needs no branch.
 #[derive(Clone, Copy)]
@@ -36,6 +53,23 @@ impl Tests {
     #[inline(always)]
     pub fn pass(self, Tally { area, flags }: Tally) -> bool {
         (area >= self.areas.0) & (area <= self.areas.1) & (flags & self.looked_at == self.required)
+    }
+
+    #[inline(never)]
+    pub fn count_passing(self, tallies: Tallies, roots: &[Label]) -> usize {
+        roots.iter().filter(|&&root| self.pass(tallies.of(root))).count()
+    }
+
+    /// Lists the roots that pass or reach a seam, and returns their number. `kept` has room for all.
+    #[inline(never)]
+    pub fn select(self, tallies: Tallies, roots: &[Label], kept: &mut [Label]) -> usize {
+        let mut count = 0;
+        for &root in roots {
+            let tally = tallies.of(root);
+            kept[count] = root;
+            count += usize::from(self.pass(tally) | (tally.flags & AT_SEAM != 0));
+        }
+        count
     }
 }
 

@@ -26,6 +26,9 @@ const RANKS: usize = 65;
 /// Copies between two tests for the end, which is then easier to predict.
 const COPIES_AT_ONCE: usize = 4;
 
+/// Only a regular pattern has so many in a word, and there branches are easy to predict.
+const MANY_MERGES: u32 = 12;
+
 /// One word of two strips that touch. Each pair is for the upper strip and the lower one.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Link {
@@ -41,7 +44,7 @@ pub(super) struct Link {
 #[inline(never)]
 #[simd]
 pub(super) fn follow<S: Simd>(
-    _: S,
+    simd: S,
     parents: &mut Vec<Label>,
     runs: Label,
     links: &mut [Link],
@@ -52,14 +55,18 @@ pub(super) fn follow<S: Simd>(
     reserve(parents, new.len());
     parents.extend(new);
     let (mut joined, mut merging, mut count) = (0, [0u8; LINKS_AT_ONCE], 0);
-    let labels = Cell::from_mut(&mut parents[..]).as_slice_of_cells();
+    let parents = &mut parents[..];
     for (index, link) in links.iter().enumerate() {
-        merging[count % LINKS_AT_ONCE] = index as u8;
-        count += usize::from(link.merges != 0);
         if link.firsts != 0 {
             joined += link.firsts.count_ones();
-            copy_labels(labels, link);
+            copy_labels(Cell::from_mut(&mut *parents).as_slice_of_cells(), link);
         }
+        if link.merges.count_ones() >= MANY_MERGES {
+            joined += merge_all(simd, parents, link);
+            continue;
+        }
+        merging[count % LINKS_AT_ONCE] = index as u8;
+        count += usize::from(link.merges != 0);
     }
 
     // One merge a turn, whichever word it lies in, so that no loop's end has to be guessed.
@@ -70,6 +77,21 @@ pub(super) fn follow<S: Simd>(
         joined += Label::from(union(parents, run(0), run(1)));
         link.merges &= link.merges - 1;
         next += usize::from(link.merges == 0);
+    }
+    joined
+}
+
+#[inline(never)]
+#[simd]
+fn merge_all<S: Simd>(_: S, parents: &mut [Label], link: &Link) -> Label {
+    let (mut merges, mut joined) = (link.merges, 0);
+    while merges != 0 {
+        let [a, b] = [0, 1].map(|at| link.runs_before[at] + rank(link.starts[at], merges));
+        let [a, b] = [parents[a as usize], parents[b as usize]];
+        if a != b {
+            joined += Label::from(union(parents, a, b));
+        }
+        merges &= merges - 1;
     }
     joined
 }

@@ -14,7 +14,7 @@
 //! root, and adds the run to it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, mask8x64, u8x64, u64x8};
+use fearless_simd::{Simd, dispatch, mask8x64, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::band_sizes::BandSizes;
@@ -24,6 +24,7 @@ use super::run_index::RunIndex;
 use super::runs::Follower;
 use super::seam::Band;
 use super::strips::Strips;
+use crate::simd::Level;
 use crate::sys::pages::lengthen;
 
 /// Sizes below this are sorted by counting. Where there are many regions, most are that small.
@@ -38,14 +39,15 @@ const RUNS_A_WORD: usize = 64usize.next_multiple_of(RUNS_AT_ONCE);
 /// Its vectors only ever grow, and may be longer than the rows measured last need.
 #[derive(Default)]
 pub(super) struct Measurer {
-    /// Indexed by run number; a root has the size of its region.
-    pub cells: Vec<u64>,
+    /// Indexed by run number; a root has the size of its region, and any other run 0.
+    pub cells: Vec<u32>,
+    runs: usize,
     roots: Vec<Label>,
     regions: usize,
 }
 
 impl Measurer {
-    /// Measures the indexed rows, whose runs' forest is `parents`, and flattens that.
+    /// Measures the indexed rows, whose runs' forest is `parents`, flattens that and lists its roots.
     #[inline(always)]
     pub fn measure<S: Simd>(
         &mut self,
@@ -54,12 +56,14 @@ impl Measurer {
         words: &[u64],
         parents: &mut [Label],
     ) {
-        let runs = self.make_room(index.runs());
+        let parents = &mut parents[..=self.make_room(words, index.runs())];
         cells_before(simd, index, words, &mut self.cells);
-        self.regions = add_up(simd, &mut parents[..=runs], &mut self.cells, &mut self.roots);
+        add_up(simd, parents, &mut self.cells);
+        lengthen(&mut self.roots, parents.len());
+        self.regions = list_roots(simd, parents, &mut self.roots);
     }
 
-    /// The same for the rows that `labeller` has just labelled. Where nothing else needs an index,
+    /// Only measures the rows that `labeller` has just labelled. Where nothing else needs an index,
     /// making one would cost a tenth more.
     #[inline(always)]
     pub fn measure_set_cells<S: Simd, const DIAGONAL: bool>(
@@ -69,15 +73,14 @@ impl Measurer {
         stride: usize,
         labeller: &mut Labeller,
     ) {
-        let runs = self.make_room(labeller.runs);
+        let runs = self.make_room(words, labeller.runs);
         // A constant stride unrolls the loop along a row.
         match stride {
             1 => set_cells_before::<S, DIAGONAL, 1>(simd, words, stride, &mut self.cells),
             2 => set_cells_before::<S, DIAGONAL, 2>(simd, words, stride, &mut self.cells),
             _ => set_cells_before::<S, DIAGONAL, 0>(simd, words, stride, &mut self.cells),
         }
-        self.regions =
-            add_up(simd, &mut labeller.parents[..=runs], &mut self.cells, &mut self.roots);
+        add_up(simd, &mut labeller.parents[..=runs], &mut self.cells);
     }
 
     /// Only flattens the forest of so many runs, and lists its roots. The sizes mean nothing.
@@ -90,11 +93,11 @@ impl Measurer {
     }
 
     #[inline(always)]
-    fn make_room(&mut self, runs: Label) -> usize {
-        let runs = runs as usize;
-        lengthen(&mut self.cells, runs + 1 + RUNS_A_WORD);
-        lengthen(&mut self.roots, runs + 1);
-        runs
+    fn make_room(&mut self, words: &[u64], runs: Label) -> usize {
+        assert!(words.len() < 1 << 26, "a band has too many cells");
+        self.runs = runs as usize;
+        lengthen(&mut self.cells, self.runs + 1 + RUNS_A_WORD);
+        self.runs
     }
 
     /// The roots, in rising order.
@@ -103,27 +106,29 @@ impl Measurer {
         &self.roots[..self.regions]
     }
 
-    /// Each region's size, in no particular order.
-    #[inline(always)]
-    pub fn sizes(&self) -> impl Iterator<Item = u64> {
-        self.roots().iter().map(|&root| self.cells[root as usize])
+    /// The sizes of the smallest and of the largest region; 0 if there is none.
+    pub fn size_range(&self, level: Level) -> [u64; 2] {
+        dispatch!(level, simd => range_above_zero(simd, &self.cells[1..=self.runs])).map(u64::from)
     }
 
     /// The sizes of the band measured last, whose edges still hold roots.
-    pub fn band_sizes(&mut self, band: &Band, sorted: &mut Vec<u64>) -> BandSizes {
+    pub fn band_sizes(&mut self, level: Level, band: &Band, sorted: &mut Vec<u64>) -> BandSizes {
         // Each root gives its size where it first appears, which is how the edges get numbered.
         let roots = band.edge_labels();
         let taken = roots.map(|root| std::mem::take(&mut self.cells[root as usize]));
-        let open = taken.filter(|&size| size > 0).collect();
-        self.sort_sizes(sorted);
+        let open = taken.filter(|&size| size > 0).map(u64::from).collect();
+        self.sort_sizes(level, sorted);
         BandSizes::new(open, sorted)
     }
 
-    /// Lists the sizes measured last, largest first, without those that have been set to 0.
-    pub fn sort_sizes(&self, sorted: &mut Vec<u64>) {
+    /// Lists the sizes measured last, largest first, without those that have been set to 0. That
+    /// uses them up.
+    pub fn sort_sizes(&mut self, level: Level, sorted: &mut Vec<u64>) {
         let (mut counts, mut present) = ([0usize; SMALL], 0u64);
+        let sizes = &mut self.cells[1..=self.runs];
+        let (regions, lone_cells) = dispatch!(level, simd => gather_larger(simd, sizes));
         sorted.clear();
-        for size in self.sizes() {
+        for size in sizes[..regions].iter().copied().map(u64::from) {
             if size < SMALL as u64 {
                 counts[size as usize] += 1;
                 present |= 1 << size;
@@ -132,25 +137,26 @@ impl Measurer {
             }
         }
         sorted.sort_unstable_by(|a, b| b.cmp(a));
-        while present > 1 {
+        while present > 0 {
             let size = present.ilog2();
             sorted.extend(std::iter::repeat_n(u64::from(size), counts[size as usize]));
             present ^= 1 << size;
         }
+        sorted.extend(std::iter::repeat_n(1, lone_cells));
     }
 }
 
 /// Writes how many cells come before each run, and after the last run the total.
 struct Tally<'a> {
-    before: &'a mut [u64],
+    before: &'a mut [u32],
     run: usize,
-    total: u64,
+    total: u32,
 }
 
 impl Tally<'_> {
     /// Takes the next word of a strip. `cells_in` counts its cells under a mask.
     #[inline(always)]
-    fn add(&mut self, mut starts: u64, cells_in: impl Fn(u64) -> u64) {
+    fn add(&mut self, mut starts: u64, cells_in: impl Fn(u64) -> u32) {
         let (room, mut next) = (&mut self.before[self.run..self.run + RUNS_A_WORD], 0);
         self.run += starts.count_ones() as usize;
         while starts != 0 {
@@ -171,7 +177,7 @@ impl Tally<'_> {
         simd: S,
         starts: u64,
         [top, bottom]: [u64; 2],
-        bottoms: u64,
+        bottoms: u32,
     ) {
         // Narrower vectors compress bytes no faster than the plain loop lists them.
         if S::u8s::LEN < 64 || bottoms > 1 || starts.count_ones() as usize <= RUNS_AT_ONCE {
@@ -181,15 +187,15 @@ impl Tally<'_> {
                 |mask| cells_of(top, mask) + bottoms * cells_of(bottom, mask),
             );
         }
-        let bottom = bottom & bottoms.wrapping_neg();
+        let bottom = bottom & u64::from(bottoms).wrapping_neg();
         let all = cells_to_the_left(simd, top) + cells_to_the_left(simd, bottom);
         let listed = all.compress(mask8x64::from_bitmask(simd, starts)).to_array();
         // Runs of set cells lie apart, so at most every other cell starts one.
         for (before, cells) in self.before[self.run..][..32].iter_mut().zip(listed) {
-            *before = self.total + u64::from(cells);
+            *before = self.total + u32::from(cells);
         }
         self.run += starts.count_ones() as usize;
-        self.total += u64::from(top.count_ones() + bottom.count_ones());
+        self.total += top.count_ones() + bottom.count_ones();
     }
 }
 
@@ -206,16 +212,16 @@ fn cells_to_the_left<S: Simd>(simd: S, word: u64) -> u8x64<S> {
 }
 
 #[inline(always)]
-fn cells_of(row: u64, mask: u64) -> u64 {
-    (row & mask).count_ones().into()
+fn cells_of(row: u64, mask: u64) -> u32 {
+    (row & mask).count_ones()
 }
 
 #[inline(never)]
 #[simd]
-fn cells_before<S: Simd>(_: S, index: &RunIndex, words: &[u64], before: &mut [u64]) {
+fn cells_before<S: Simd>(_: S, index: &RunIndex, words: &[u64], before: &mut [u32]) {
     let mut tally = Tally { before, run: 1, total: 0 };
     for strip in index.strips(words) {
-        let bottoms = strip.height as u64 - 1;
+        let bottoms = strip.height as u32 - 1;
         for ((&top, &bottom), &starts) in strip.top.iter().zip(strip.bottom).zip(strip.starts) {
             tally.add(
                 starts,
@@ -233,12 +239,12 @@ fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     simd: S,
     words: &[u64],
     stride: usize,
-    before: &mut [u64],
+    before: &mut [u32],
 ) {
     let stride = if STRIDE == 0 { stride } else { STRIDE };
     let mut tally = Tally { before, run: 1, total: 0 };
     for (strip, height) in Strips::<DIAGONAL>::new(words, stride).with_heights() {
-        let (mut follower, height) = (Follower::default(), height as u64);
+        let (mut follower, height) = (Follower::default(), height as u32);
         for (&top, &bottom) in strip.top[..stride].iter().zip(&strip.bottom[..stride]) {
             tally.add_set_cells(simd, follower.starts(top | bottom), [top, bottom], height - 1);
         }
@@ -247,22 +253,45 @@ fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
 }
 
 /// Turns the cells before each run into the cells of each root's region, and flattens the forest.
-/// Lists the roots, and returns how many there are.
 #[inline(never)]
 #[simd]
-fn add_up<S: Simd>(
-    simd: S,
-    parents: &mut [Label],
-    cells: &mut [u64],
-    roots: &mut [Label],
-) -> usize {
+fn add_up<S: Simd>(_: S, parents: &mut [Label], cells: &mut [u32]) {
     let (cells, mut before) = (&mut cells[..=parents.len()], 0);
     for run in 1..parents.len() {
         let (root, after) = (parents[parents[run] as usize], cells[run + 1]);
         (parents[run], cells[run]) = (root, 0);
         cells[root as usize] += after - std::mem::replace(&mut before, after);
     }
-    list_roots(simd, parents, roots)
+}
+
+#[inline(never)]
+#[simd]
+fn range_above_zero<S: Simd>(_: S, sizes: &[u32]) -> [u32; 2] {
+    let (mut below_least, mut most) = (u32::MAX, 0);
+    for &size in sizes {
+        (below_least, most) = (below_least.min(size.wrapping_sub(1)), most.max(size));
+    }
+    [below_least.wrapping_add(1), most]
+}
+
+/// Moves the sizes above 1 to the front. Returns their number, and that of the ones.
+#[inline(never)]
+#[simd]
+fn gather_larger<S: Simd>(simd: S, sizes: &mut [u32]) -> (usize, usize) {
+    let (lanes, mut larger, mut ones) = (S::u32s::LEN, 0, 0);
+    let whole = sizes.len() / lanes * lanes;
+    for first in (0..whole).step_by(lanes) {
+        let some = S::u32s::from_slice(simd, &sizes[first..][..lanes]);
+        some.compress(some.simd_gt(1)).store_slice(&mut sizes[larger..][..lanes]);
+        larger += some.simd_gt(1).to_bitmask().count_ones() as usize;
+        ones += some.simd_eq(1).to_bitmask().count_ones() as usize;
+    }
+    for at in whole..sizes.len() {
+        let size = sizes[at];
+        sizes[larger] = size;
+        (larger, ones) = (larger + usize::from(size > 1), ones + usize::from(size == 1));
+    }
+    (larger, ones)
 }
 
 /// Returns how many there are. `roots` has room for all runs.

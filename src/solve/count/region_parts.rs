@@ -158,8 +158,7 @@ fn find<'a>(
     band: &mut BandRegions,
 ) -> &'a Grid {
     let (mut task, mut vanished) = (*task, 0);
-    let is_all_counted = !task.lists_regions && task.keeps_all();
-    if is_all_counted
+    if task.counts_all()
         && task.cells.values.is_none()
         && let Some((regions, shrunk)) = shrinker.shrink(&task, band.rows.clone())
     {
@@ -167,10 +166,10 @@ fn find<'a>(
     }
     let regions = labeller.label(&task, band);
     band.table.clear();
-    if is_all_counted && band.is_whole() {
+    if task.counts_all() && band.is_whole() {
         band.table.unlisted = regions.into();
     } else {
-        labeller.tabulate(&task, band);
+        labeller.tabulate(&task, band, regions);
     }
     band.table.unlisted += vanished;
     task.cells.filled

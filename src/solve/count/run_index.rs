@@ -60,6 +60,7 @@ impl RunIndex {
         self.restart(words.len(), stride);
         // A constant stride unrolls the loop along a row.
         match stride {
+            1 => index_set_cells::<S, DIAGONAL, 1>(simd, self, words),
             2 => index_set_cells::<S, DIAGONAL, 2>(simd, self, words),
             _ => index_set_cells::<S, DIAGONAL, 0>(simd, self, words),
         }

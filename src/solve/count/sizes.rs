@@ -33,7 +33,7 @@ impl DepositCounter {
             SizeCount::expand(&counts, &mut self.sizes);
         } else {
             self.bands.label(grid.words(), grid.cols(), Goal::Sizes, None);
-            self.bands.measurer.sort_sizes(&mut self.sizes);
+            self.bands.measurer.sort_sizes(self.bands.level, &mut self.sizes);
         }
         &self.sizes
     }
@@ -47,7 +47,8 @@ impl DepositCounter {
             return Extremes::default();
         }
         let regions = self.bands.label(grid.words(), grid.cols(), Goal::Sizes, None);
-        Extremes::of(regions, self.bands.measurer.sizes())
+        let [smallest, largest] = self.bands.measurer.size_range(self.bands.level);
+        Extremes { regions, smallest, largest }
     }
 
     fn size_counts(&mut self, grid: &Grid) -> Vec<SizeCount> {
@@ -56,14 +57,11 @@ impl DepositCounter {
 }
 
 impl Extremes {
+    /// The largest come first.
     pub fn of_counts(counts: &[SizeCount]) -> Self {
         let regions = counts.iter().map(|count| count.regions).sum();
-        Self::of(regions, counts.iter().map(|count| count.size))
-    }
-
-    fn of(regions: u64, sizes: impl Iterator<Item = u64>) -> Self {
-        let (smallest, largest) =
-            sizes.fold((u64::MAX, 0), |(least, most), size| (least.min(size), most.max(size)));
-        Self { regions, smallest: smallest.min(largest), largest }
+        let [smallest, largest] =
+            [counts.last(), counts.first()].map(|it| it.map_or(0, |it| it.size));
+        Self { regions, smallest, largest }
     }
 }
