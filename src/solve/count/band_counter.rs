@@ -104,7 +104,7 @@ impl BandCounter {
         }
         let (regions, last) = self.labeller.label::<S, DIAGONAL>(simd, words, stride);
         if goal == Goal::Sizes {
-            self.measurer.measure_set_cells::<S, DIAGONAL>(simd, words, stride, &mut self.labeller);
+            self.measurer.measure_set_cells::<S, DIAGONAL>(simd, words, stride, &self.labeller);
         }
         match band {
             Some(band) if is_transposed => {

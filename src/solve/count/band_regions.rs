@@ -11,7 +11,7 @@ use super::cells::Cells;
 use super::contacts::{join_ends, join_sides, label_values};
 use super::filter::{AT_SEAM, HOLDS_A_MARK, ON_BORDER, Tallies, Tally, Tests};
 use super::first_cells::{self, PENDING};
-use super::forest::{Label, root};
+use super::forest::{Label, flatten, root};
 use super::label::Labeller;
 use super::measure::Measurer;
 use super::run_index::{IndexedStrip, RunIndex};
@@ -178,9 +178,10 @@ impl BandLabeller {
         dispatch!(task.level, simd => {
             let Self { measurer, labeller, .. } = self;
             if task.wanted.areas {
-                measurer.measure(simd, &band.index, words, &mut labeller.parents);
-            } else if !task.counts_all() {
-                measurer.find_roots(simd, runs, &mut labeller.parents);
+                measurer.measure(simd, &band.index, words, &labeller.parents);
+            }
+            if !task.counts_all() {
+                measurer.find_roots(simd, runs, &labeller.parents);
             }
             self.flag(task, band);
         });
@@ -211,30 +212,31 @@ impl BandLabeller {
             return;
         }
 
-        let roots = &labeller.parents[..=runs as usize];
+        let parents = &mut labeller.parents[..=runs as usize];
         labels.clear();
-        reserve(labels, roots.len() + 8);
-        labels.resize(roots.len() + 8, 0);
+        reserve(labels, parents.len() + 8);
+        labels.resize(parents.len() + 8, 0);
         if task.wanted.order && task.neighbourhood.is_diagonal() && task.cells.values.is_none() {
             kept.iter().for_each(|&root| labels[root as usize] = PENDING);
-            dispatch!(task.level, simd => first_cells::number(simd, index, words, roots, labels));
+            flatten(parents);
+            dispatch!(task.level, simd => first_cells::number(simd, index, words, parents, labels));
             for &root in kept {
                 table.tallies[labels[root as usize] as usize - 1] = tallies.of(root);
             }
         } else {
             (1..).zip(kept).for_each(|(label, &root)| labels[root as usize] = label);
         }
-        for (run, &root) in roots.iter().enumerate() {
-            labels[run] = labels[root as usize];
+        for (run, &parent) in parents.iter().enumerate() {
+            labels[run] = labels[parent as usize];
         }
         if task.wanted.shapes {
             let band = Labelled { cells: task.cells, first_row: rows.start, index, labels };
             let pairs = task.wanted.perimeters.then_some(task.neighbourhood.wrap);
-            // A spare one takes the runs that are not kept.
+            // The first takes the runs that are not kept.
             reserve(&mut table.shapes, kept.len() + 1);
             table.shapes.resize(kept.len() + 1, Shape::EMPTY);
             dispatch!(task.level, simd => shapes::measure(simd, band, pairs, &mut table.shapes));
-            table.shapes.pop();
+            table.shapes.remove(0);
         }
     }
 

@@ -10,15 +10,15 @@
 //! sizes          4   2   4
 //! ```
 //!
-//! A parent comes before its children, so one pass from the first run to the last finds each run's
-//! root, and adds the run to it.
+//! A parent comes before its children, so one pass from the last run to the first, which hands each
+//! run's cells on to its parent, gathers them in the roots.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, mask8x64, u8x64, u64x8};
 use fearless_simd_macros::simd;
 
 use super::band_sizes::BandSizes;
-use super::forest::{Label, flatten};
+use super::forest::Label;
 use super::label::Labeller;
 use super::run_index::RunIndex;
 use super::runs::Follower;
@@ -47,23 +47,21 @@ pub(super) struct Measurer {
 }
 
 impl Measurer {
-    /// Measures the indexed rows, whose runs' forest is `parents`, flattens that and lists its roots.
+    /// Measures the indexed rows, whose runs' forest is `parents`.
     #[inline(always)]
     pub fn measure<S: Simd>(
         &mut self,
         simd: S,
         index: &RunIndex,
         words: &[u64],
-        parents: &mut [Label],
+        parents: &[Label],
     ) {
-        let parents = &mut parents[..=self.make_room(words, index.runs())];
+        let parents = &parents[..=self.make_room(words, index.runs())];
         cells_before(simd, index, words, &mut self.cells);
         add_up(simd, parents, &mut self.cells);
-        lengthen(&mut self.roots, parents.len());
-        self.regions = list_roots(simd, parents, &mut self.roots);
     }
 
-    /// Only measures the rows that `labeller` has just labelled. Where nothing else needs an index,
+    /// The same for the rows that `labeller` has just labelled. Where nothing else needs an index,
     /// making one would cost a tenth more.
     #[inline(always)]
     pub fn measure_set_cells<S: Simd, const DIAGONAL: bool>(
@@ -71,7 +69,7 @@ impl Measurer {
         simd: S,
         words: &[u64],
         stride: usize,
-        labeller: &mut Labeller,
+        labeller: &Labeller,
     ) {
         let runs = self.make_room(words, labeller.runs);
         // A constant stride unrolls the loop along a row.
@@ -80,14 +78,13 @@ impl Measurer {
             2 => set_cells_before::<S, DIAGONAL, 2>(simd, words, stride, &mut self.cells),
             _ => set_cells_before::<S, DIAGONAL, 0>(simd, words, stride, &mut self.cells),
         }
-        add_up(simd, &mut labeller.parents[..=runs], &mut self.cells);
+        add_up(simd, &labeller.parents[..=runs], &mut self.cells);
     }
 
-    /// Only flattens the forest of so many runs, and lists its roots. The sizes mean nothing.
+    /// Lists the [roots](Self::roots) of a forest of so many runs.
     #[inline(always)]
-    pub fn find_roots<S: Simd>(&mut self, simd: S, runs: Label, parents: &mut [Label]) {
-        let parents = &mut parents[..=runs as usize];
-        flatten(parents);
+    pub fn find_roots<S: Simd>(&mut self, simd: S, runs: Label, parents: &[Label]) {
+        let parents = &parents[..=runs as usize];
         lengthen(&mut self.roots, parents.len());
         self.regions = list_roots(simd, parents, &mut self.roots);
     }
@@ -252,15 +249,18 @@ fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     tally.before[tally.run] = tally.total;
 }
 
-/// Turns the cells before each run into the cells of each root's region, and flattens the forest.
+/// Turns the cells before each run into the cells of each root's region, and 0 for the other runs.
 #[inline(never)]
 #[simd]
-fn add_up<S: Simd>(_: S, parents: &mut [Label], cells: &mut [u32]) {
-    let (cells, mut before) = (&mut cells[..=parents.len()], 0);
+fn add_up<S: Simd>(_: S, parents: &[Label], cells: &mut [u32]) {
+    let cells = &mut cells[..=parents.len()];
     for run in 1..parents.len() {
-        let (root, after) = (parents[parents[run] as usize], cells[run + 1]);
-        (parents[run], cells[run]) = (root, 0);
-        cells[root as usize] += after - std::mem::replace(&mut before, after);
+        cells[run] = cells[run + 1] - cells[run];
+    }
+    let cells = &mut cells[..parents.len()];
+    for run in (1..parents.len()).rev() {
+        let size = std::mem::take(&mut cells[run]);
+        cells[parents[run] as usize] += size;
     }
 }
 

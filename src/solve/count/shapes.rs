@@ -73,8 +73,7 @@ pub(super) struct Labelled<'a> {
     pub labels: &'a [u32],
 }
 
-/// Adds each run to its region's shape, or to the last if it has no label. Pairs are counted only
-/// if `pairs` gives the wrap.
+/// Adds each run to `shapes[its label]`. Pairs are counted only if `pairs` gives the wrap.
 #[inline(never)]
 #[simd]
 pub(super) fn measure<S: Simd>(simd: S, band: Labelled, pairs: Option<Wrap>, shapes: &mut [Shape]) {
@@ -85,6 +84,10 @@ pub(super) fn measure<S: Simd>(simd: S, band: Labelled, pairs: Option<Wrap>, sha
         let mut height = if strip.top == strip.bottom { strip.height } else { 1 };
         while row < end {
             match pairs {
+                // A constant height spares most products.
+                Some(wrap) if height == 1 => {
+                    add_rows::<S, true>(simd, band, &strip, (row, 1), wrap, shapes)
+                }
                 Some(wrap) => add_rows::<S, true>(simd, band, &strip, (row, height), wrap, shapes),
                 None => add_rows::<S, false>(simd, band, &strip, (row, height), Wrap::None, shapes),
             }
@@ -104,7 +107,6 @@ fn add_rows<S: Simd, const PAIRS: bool>(
     shapes: &mut [Shape],
 ) {
     let (size, mut follower) = ((cells.filled.rows(), cells.filled.cols()), Follower::default());
-    let spare = shapes.len().checked_sub(1).expect("there is a spare shape");
     let above = wrap.step(size, (row, 0), (-1, 0)).map(|cell| cell.0);
     let mut wraps = u64::from(wrap.is_horizontal() && cells.are_alike((row, 0), (row, size.1 - 1)));
     let (first, bottom, height) = ((row * size.1) as u64, (row + height) as u64, height as u64);
@@ -123,7 +125,7 @@ fn add_rows<S: Simd, const PAIRS: bool>(
             let piece = (ends ^ (ends - 1)) & (starts | starts.wrapping_neg());
             let count = |bits: u64| u64::from((bits & piece).count_ones());
             let label = labels[(runs + rank(run_starts, starts)) as usize];
-            shapes[(label as usize).wrapping_sub(1).min(spare)].absorb(Shape {
+            shapes[label as usize].absorb(Shape {
                 first: first + left,
                 left,
                 bottom,
