@@ -20,6 +20,7 @@ use std::collections::VecDeque;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch, u16x8};
+use fearless_simd_macros::simd;
 
 use crate::grid::{Connectivity, Grid};
 use crate::problem::{MAX_REGION, SIDES};
@@ -50,10 +51,11 @@ static STEPS_TO: [[u16; 8]; 512] = {
 };
 
 /// Grids that are flooded in step.
-const LANES: usize = 3;
+const LANES: usize = 4;
 
 /// More than a flood can queue: the first cell has 8 neighbours, and each later one 5 new ones.
-const QUEUE: usize = 512;
+const MOST_QUEUED: usize = 512;
+const QUEUE: usize = 2 * MOST_QUEUED;
 
 /// A grid, and a flag to set if any of its cells is cleared.
 pub(super) type Uncut<'a> = (&'a mut Grid, &'a mut bool);
@@ -103,51 +105,51 @@ fn cut<S: Simd>(simd: S, mut waiting: Vec<Uncut>) {
     // The largest go first, so that the lanes end at about the same time.
     waiting.sort_unstable_by_key(|(grid, _)| grid.rows() * grid.cols());
     let mut lanes: [Lane; LANES] = std::array::from_fn(|_| Lane::new());
-    let mut are_all_busy = true;
+    let (mut are_all_busy, mut head) = (true, 0);
     for lane in &mut lanes {
-        are_all_busy &= lane.next_flood(&mut waiting);
+        are_all_busy &= lane.next_flood(head, &mut waiting);
     }
     while are_all_busy {
-        flood(simd, &mut lanes);
-        for lane in lanes.iter_mut().filter(|lane| has_ended(lane.kept, lane.queued)) {
-            are_all_busy &= lane.next_flood(&mut waiting);
+        head = flood(simd, &mut lanes, head);
+        for lane in lanes.iter_mut().filter(|lane| lane.end.min(lane.tail) == head) {
+            are_all_busy &= lane.next_flood(head, &mut waiting);
         }
     }
     for lane in &mut lanes {
+        let mut head = head;
         while lane.uncut.is_some() {
-            flood(simd, std::array::from_mut(lane));
-            lane.next_flood(&mut waiting);
+            head = flood(simd, std::array::from_mut(lane), head);
+            lane.next_flood(head, &mut waiting);
         }
     }
 }
 
-/// Goes on with each lane's flood until one of them ends.
-#[inline(always)]
-fn flood<S: Simd, const N: usize>(simd: S, lanes: &mut [Lane; N]) {
-    let mut kept = lanes.each_ref().map(|lane| lane.kept);
-    let mut queued = lanes.each_ref().map(|lane| lane.queued);
-    'steps: loop {
-        for at in 0..N {
-            let lane = &mut lanes[at];
-            let cell = lane.queue[kept[at] % QUEUE];
+/// Goes on with each lane's flood until one of them ends. All queues have the same `head`, which
+/// spares registers. Returns the new one.
+#[inline(never)]
+#[simd]
+fn flood<S: Simd, const N: usize>(simd: S, lanes: &mut [Lane; N], mut head: usize) -> usize {
+    if head + MOST_QUEUED > QUEUE {
+        for lane in &mut *lanes {
+            lane.queue.copy_within(head..lane.tail, 0);
+            (lane.tail, lane.end) = (lane.tail - head, lane.end - head);
+        }
+        head = 0;
+    }
+    let mut tails = lanes.each_ref().map(|lane| lane.tail);
+    let end = lanes.iter().fold(QUEUE, |end, lane| end.min(lane.end));
+    while head < end && tails.iter().all(|&tail| tail != head) {
+        for (lane, tail) in lanes.iter_mut().zip(&mut tails) {
+            let cell = lane.queue[head];
             let around = lane.take_around(cell);
             let next = u16x8::load_array_ref(simd, &STEPS_TO[around]) + cell;
-            next.store_slice(&mut lane.queue[queued[at] % QUEUE..][..8]);
-            kept[at] += 1;
-            queued[at] += around.count_ones() as usize;
-            if has_ended(kept[at], queued[at]) {
-                break 'steps;
-            }
+            next.store_slice(&mut lane.queue[*tail % QUEUE..][..8]);
+            *tail += around.count_ones() as usize;
         }
+        head += 1;
     }
-    for at in 0..N {
-        (lanes[at].kept, lanes[at].queued) = (kept[at], queued[at]);
-    }
-}
-
-#[inline(always)]
-fn has_ended(kept: usize, queued: usize) -> bool {
-    kept == queued || kept == KEPT
+    lanes.iter_mut().zip(tails).for_each(|(lane, tail)| lane.tail = tail);
+    head
 }
 
 /// The flood of one grid after another.
@@ -157,9 +159,9 @@ struct Lane<'a> {
     /// `WIDTH` times its row plus its column, is then the bit at the top left of the nine around it.
     unvisited: [[u8; 16]; WIDTH + 4],
     queue: [u16; QUEUE + 8],
-    /// The queue's head and its end.
-    kept: usize,
-    queued: usize,
+    tail: usize,
+    /// The cells from here on in the queue are not kept.
+    end: usize,
     /// The cells that were unvisited before this flood, and the first row that may have one.
     left: usize,
     row: usize,
@@ -169,21 +171,21 @@ struct Lane<'a> {
 impl<'a> Lane<'a> {
     fn new() -> Self {
         let (unvisited, queue) = ([[0; 16]; _], [0; _]);
-        Self { unvisited, queue, kept: 0, queued: 0, left: 0, row: 0, uncut: None }
+        Self { unvisited, queue, tail: 0, end: KEPT, left: 0, row: 0, uncut: None }
     }
 
     /// Clears what is left in the queue, and starts a flood in this grid or else in one that waits.
     /// Returns false if there is none.
     #[inline(always)]
-    fn next_flood(&mut self, waiting: &mut Vec<Uncut<'a>>) -> bool {
-        if let Some((grid, was_cut)) = self.uncut.as_mut().filter(|_| self.queued > KEPT) {
+    fn next_flood(&mut self, head: usize, waiting: &mut Vec<Uncut<'a>>) -> bool {
+        if let Some((grid, was_cut)) = self.uncut.as_mut().filter(|_| self.tail > self.end) {
             let (stride, words) = (grid.stride(), grid.words_mut());
-            for cell in self.queue[KEPT..self.queued].iter().copied().map(usize::from) {
+            for cell in self.queue[self.end..self.tail].iter().copied().map(usize::from) {
                 words[cell / WIDTH * stride + cell % WIDTH / 64] &= !(1 << (cell % 64));
             }
             **was_cut = true;
         }
-        self.left -= self.queued;
+        self.left -= self.tail + KEPT - self.end;
         while self.left <= KEPT {
             let Some(uncut) = waiting.pop() else {
                 self.uncut = None;
@@ -197,8 +199,8 @@ impl<'a> Lane<'a> {
         }
         let cells = u128::from_le_bytes(self.unvisited[self.row + 1]);
         self.unvisited[self.row + 1] = (cells & (cells - 1)).to_le_bytes();
-        self.queue[0] = (self.row * WIDTH) as u16 + cells.trailing_zeros() as u16 - 1;
-        (self.kept, self.queued) = (0, 1);
+        self.queue[head] = (self.row * WIDTH) as u16 + cells.trailing_zeros() as u16 - 1;
+        (self.tail, self.end) = (head + 1, head + KEPT);
         true
     }
 
