@@ -25,6 +25,8 @@ pub(crate) enum FastPath {
     Tiles,
     /// Routes found by counting detours.
     Detours,
+    /// Rounds in which one side of a search through corridors went on by itself.
+    SidesApart,
     /// Levels of a breadth-first search that were swept by words.
     Wavefront,
     /// Blocks of cells that a breadth-first search spread as one.

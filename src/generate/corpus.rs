@@ -22,7 +22,7 @@ const WINDOW_BYTES: usize = 8 << 20;
 const BATCH_BYTES: Range<usize> = 128 << 10..1 << 20;
 
 /// Grids that are made together: enough to keep the repair's lanes busy.
-const GROUP: usize = 32;
+const GROUP: usize = 128;
 
 /// Where grid k comes from.
 #[derive(Clone, Copy)]
@@ -76,6 +76,8 @@ struct TextBatch {
     answers: Vec<u8>,
     /// The grids that end in this batch.
     ends: Vec<End>,
+    /// Scratch memory for a group of grids, each with whether it was repaired.
+    maps: Vec<(Map, bool)>,
     input_compressor: Compressor,
     answer_compressor: Compressor,
 }
@@ -199,7 +201,7 @@ impl<'a> Corpus<'a> {
         let work = |first: u64| {
             let mut batch = spare().pop().unwrap_or_default();
             batch.clear();
-            let (mut maps, mut solver) = (Vec::new(), self.solver());
+            let (mut maps, mut solver) = (std::mem::take(&mut batch.maps), self.solver());
             let end = self.indices.end.min(first.saturating_add(grids as u64));
             for first in (first..end).step_by(GROUP) {
                 maps.resize_with((end - first).min(GROUP as u64) as usize, Default::default);
@@ -211,6 +213,7 @@ impl<'a> Corpus<'a> {
                     batch.end_grid(*is_repaired);
                 }
             }
+            batch.maps = maps;
             self.compress(&mut batch);
             batch
         };

@@ -3,6 +3,7 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod allocation;
+pub(crate) mod atomic;
 #[cfg(feature = "cli")]
 pub(crate) mod child;
 #[cfg(feature = "cli")]

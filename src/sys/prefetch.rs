@@ -2,7 +2,7 @@
 
 /// Starts loading the cache line at `bytes[at]`, which need not exist.
 #[inline(always)]
-pub(crate) fn prefetch(bytes: &[u8], at: usize) {
+pub(crate) fn prefetch<Byte>(bytes: &[Byte], at: usize) {
     let address = bytes.as_ptr().wrapping_add(at);
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, whatever the address, and every x86-64 has SSE.

@@ -32,6 +32,9 @@ pub(super) const OPPOSITE: [usize; 8] = [1, 0, 7, 5, 6, 3, 4, 2];
 /// The first three bits of a closed cell's byte, and all of a wall's.
 pub(super) const CLOSED: u8 = 0b1100_0000;
 
+/// The table ends in bytes without moves that are no cell's, more than a cache line of them.
+pub(super) const IDLE_BYTES: usize = 65;
+
 /// Bytes for a word of cells, and in a vector of moves.
 const WORD_BYTES: usize = 32;
 const LANES: usize = 64;
@@ -67,14 +70,14 @@ impl Moves {
         (self.pitch, self.origin) = ((walls.cols() + 1) | 1, (black.0 + black.1) % 2);
         let (pitch, origin) = (self.pitch, self.origin);
         let used = self.number((walls.rows(), 0)).div_ceil(2);
-        self.length = used + pitch + 1;
+        self.length = used + pitch + IDLE_BYTES;
         if self.bytes.len() < self.length {
             self.bytes = vec![0; self.length];
             prefer_large_pages(&mut self.bytes);
         }
         let (listed, margin) = self.bytes[..self.length].split_at_mut(used);
         margin.fill(CLOSED);
-        margin[pitch] = 0;
+        margin[pitch..].fill(0);
         let list = |scratch: &mut Scratch, (index, moves): (usize, &mut [u8])| {
             checkpoint();
             Band { walls, ends: [start, black], pitch, origin, top: index * BAND_ROWS }
@@ -92,7 +95,7 @@ impl Moves {
         }
     }
 
-    /// The moves, two rows of walls, and a byte without moves that is no cell's.
+    /// The moves, two rows of walls, and the [`IDLE_BYTES`].
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..self.length]
     }

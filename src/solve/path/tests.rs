@@ -275,6 +275,33 @@ fn a_run_of_winding_maps_changes_neither_steps_nor_routes() {
 }
 
 #[test]
+fn sides_that_go_apart_find_the_steps_however_far_each_gets() {
+    let (rng, mut corridors) = (&mut Rng::with_seed(14), Corridors::default());
+    for threads in [1, 2] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            for index in 0..300 {
+                let (rows, cols) = (rng.usize(16..250), rng.usize(1..250));
+                let percent = rng.u8(..45);
+                let walls = match index % 2 {
+                    0 => samples::noise(rng, rows, cols, percent),
+                    _ => maze(rng, rows, cols),
+                };
+                let map = with_ends(rng, walls);
+                let (walls, start, target) = (&map.grid, map.start, map.targets.only().unwrap());
+                if Corridors::suits(walls, start, target) {
+                    corridors.round = rng.choice([2, 3, 7, 60]);
+                    let steps = corridors.search(Level::new(), walls, start, target, None);
+                    let expected = reference::steps(&map, Connectivity::Four);
+                    assert_eq!(steps, expected, "{:?} {map:?}", corridors.round);
+                }
+            }
+            assert!(FastPath::SidesApart.take() > 2000);
+        });
+    }
+}
+
+#[test]
 fn corridors_alone_take_any_map() {
     let (rng, mut corridors) = (&mut Rng::with_seed(4), Corridors::default());
     for grid in samples::awkward(rng) {

@@ -5,50 +5,47 @@
 //! entries: two loads and an addition for two steps, and no branch. Searching from both ends makes
 //! two chains that the processor runs side by side.
 //!
-//! ```text
-//! entry:  | cell | level (16 bits) | the byte to leave there | moves not leading back |
-//! ```
-//!
 //! The bytes left behind hold the way in, so a route is read from the meeting point to both ends.
+//! In a giant maze whose route is not wanted, the sides first go most of the way [`apart`].
+
+mod apart;
+mod entry;
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::moves::{CLOSED, MOVES, Moves, OPPOSITE};
+use self::apart::{Maze, approach};
+use self::entry::{
+    AT_ONCE, Additions, FROM_START, FROM_TARGET, LEVEL_SHIFT, MOST_FOLLOWERS, MOVE, MoveTable,
+    ROOM, SIDES, cell, enqueue, idle, is_closed, is_met, level, mark, prefetch_rows, seed,
+};
+use super::moves::{MOVES, Moves, OPPOSITE};
 use super::planes::is_set;
 use crate::cancel::{checkpoint, checkpoint_at};
 use crate::grid::{Connectivity, Grid, Position};
 use crate::simd::Level;
-use crate::sys::prefetch::prefetch;
+use crate::sys::atomic::as_atomic;
 
 /// Entries taken between two looks at whether both sides are still going: at first, and at most.
 const ROUNDS: (usize, usize) = (32, 1024);
 
-/// The most entries that three add to the queue.
-const ROOM: usize = 24;
-
 /// A larger table of moves falls out of the cache, so its rows are asked for ahead of the search.
 const CACHED_BYTES: usize = 1 << 19;
 
-const CELL_SHIFT: u32 = 32;
-const LEVEL_SHIFT: u32 = 16;
-const MARK_SHIFT: u32 = 8;
-
-/// The parts of a closed cell's byte.
-const MOVE: u8 = 7;
-const FROM_START: u8 = 8;
-const FROM_TARGET: u8 = 16;
-const SIDES: u8 = FROM_START | FROM_TARGET;
-
-/// The bits of an entry that tell how it came to its cell.
-const WAY_IN: u64 = (MOVE as u64) << MARK_SHIFT | 0xff;
+/// A map with so large a table is mostly solved alone, and leaves a thread free for each side.
+const GIANT_BYTES: usize = 32 << 20;
+const LEVELS_A_ROUND: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct Corridors {
     pub moves: Moves,
+    /// The levels in a round of the sides [`apart`]; `None` leaves those to giant maps.
+    pub round: Option<u64>,
     additions: Additions,
+    /// The cells from which the start's and the target's side set out.
+    fronts: [Vec<usize>; 2],
     queue: Vec<u64>,
 }
 
@@ -72,38 +69,41 @@ impl Corridors {
         letters: Option<&mut Vec<u8>>,
     ) -> Option<u64> {
         self.moves.list(level, walls, start, target);
-        let (seeds, is_white) = self.seed(walls, start, target);
-        let Self { moves, additions, queue } = self;
-        let offsets = moves.offsets();
-        let (cells, table) = (moves.bytes_mut(), additions.table(offsets));
+        let is_white = self.moves.number(start) % 2 == 1;
+        let index = |cell: Position| self.moves.number(cell) / 2;
+        self.fronts.iter_mut().for_each(Vec::clear);
+        match is_white {
+            true => self.fronts[0].extend(walls.neighbours(start, Connectivity::Four).map(index)),
+            false => self.fronts[0].push(index(start)),
+        }
+        self.fronts[1].push(index(target));
+
+        let Self { moves, round, additions, fronts, queue } = self;
+        let (offsets, is_shared) = (moves.offsets(), moves.is_shared);
+        let (cells, additions) = (moves.bytes_mut(), additions.table(offsets));
+        let two_rows = offsets[1] as usize;
+        let is_giant = is_shared && cells.len() >= GIANT_BYTES && rayon::current_num_threads() > 1;
+        // A route needs the marks of both sides.
+        let round = round.or(is_giant.then_some(LEVELS_A_ROUND)).filter(|_| letters.is_none());
+        let maze = Maze { cells: as_atomic(cells), two_rows, additions };
+        let saved = round.map_or(0, |levels| approach(level, maze, levels, fronts));
+        let seeds = fronts[0].len() + fronts[1].len();
+        queue.resize(queue.len().max(2 * ROUNDS.1).max(2 * seeds + ROOM), 0);
+        let (near, far) = queue.split_at_mut(fronts[0].len());
+        for (slots, front, side) in [(near, &fronts[0], FROM_START), (far, &fronts[1], FROM_TARGET)]
+        {
+            slots.iter_mut().zip(front).for_each(|(slot, &cell)| *slot = seed(cell, side));
+        }
         let (entry, levels) = dispatch!(level, simd => match cells.len() <= CACHED_BYTES {
-            true => meet::<_, false>(simd, cells, 0, table, queue, seeds),
-            false => meet::<_, true>(simd, cells, 2 * offsets[1] as usize, table, queue, seeds),
+            true => meet::<_, false>(simd, cells, 0, additions, queue, seeds),
+            false => meet::<_, true>(simd, cells, two_rows, additions, queue, seeds),
         })?;
         // In each level the start's side goes first, so it meets only the level before.
-        let moves = 2 * levels - u64::from(mark(entry) & FROM_START != 0);
+        let moves = saved + 2 * levels - u64::from(mark(entry) & FROM_START != 0);
         if let Some(letters) = letters {
             self.append_route(walls, start, entry, moves as usize, letters);
         }
         Some(2 * moves + u64::from(is_white))
-    }
-
-    /// Queues the start, or its neighbours if it is white, and then the target. Returns the number
-    /// of entries, and whether the start is white.
-    fn seed(&mut self, walls: &Grid, start: Position, target: Position) -> (usize, bool) {
-        self.queue.resize(self.queue.len().max(2 * ROUNDS.1), 0);
-        let (mut seeds, is_white) = (0, self.moves.number(start) % 2 == 1);
-        let mut push = |cell: Position, side: u8| {
-            let index = self.moves.number(cell) as u64 / 2;
-            self.queue[seeds] = index << CELL_SHIFT | u64::from(CLOSED | side) << MARK_SHIFT | 0xff;
-            seeds += 1;
-        };
-        match is_white {
-            true => walls.neighbours(start, Connectivity::Four).for_each(|at| push(at, FROM_START)),
-            false => push(start, FROM_START),
-        }
-        push(target, FROM_TARGET);
-        (seeds, is_white)
     }
 
     /// Appends the route of so many moves whose sides met at `entry`.
@@ -123,7 +123,7 @@ impl Corridors {
         let (first_step, pairs) = letters[first..].as_rchunks_mut::<2>();
 
         // Each side is a cell and the byte that it left there, or would have.
-        let meeting = (entry >> CELL_SHIFT) as usize;
+        let meeting = cell(entry);
         let mut sides = [(meeting, mark(entry)), (meeting, bytes[meeting])];
         if mark(entry) & FROM_TARGET != 0 {
             sides.reverse();
@@ -171,65 +171,19 @@ impl Corridors {
     }
 }
 
-#[inline(always)]
-fn mark(entry: u64) -> u8 {
-    (entry >> MARK_SHIFT) as u8
-}
-
-#[inline(always)]
-fn level(entry: u64) -> u64 {
-    u64::from((entry >> LEVEL_SHIFT) as u16)
-}
-
-/// For each set of moves, what to add to an entry to get the one that follows by its first move;
-/// and the same for its second.
-type MoveTable = [[u64; 256]; 2];
-
-/// A [`MoveTable`], which is kept for as long as maps have the same width.
-#[derive(Default)]
-struct Additions {
-    offsets: [isize; 8],
-    table: Option<Box<MoveTable>>,
-}
-
-impl Additions {
-    fn table(&mut self, offsets: [isize; 8]) -> &MoveTable {
-        let table = self.table.get_or_insert_with(|| Box::new([[0; 256]; 2]));
-        if std::mem::replace(&mut self.offsets, offsets) != offsets {
-            for way in (0..8).rev() {
-                let way_in = (way as u64) << MARK_SHIFT | u64::from(onward(way));
-                let addition = (offsets[way] as u64) << CELL_SHIFT | 1 << LEVEL_SHIFT | way_in;
-                for later in (0..256).step_by(2 << way) {
-                    let ways = later | 1 << way;
-                    (table[0][ways], table[1][ways]) = (addition, table[0][later]);
-                }
-            }
-        }
-        table
-    }
-}
-
-/// The moves that may follow one. The three that point most nearly back end on cells that the cell
-/// before has reached in one move.
-fn onward(way: usize) -> u8 {
-    let (down, right) = MOVES[way];
-    let is_onward = |next: usize| down * MOVES[next].0 + right * MOVES[next].1 >= 0;
-    (0..8).fold(0, |ways, next| ways | u8::from(is_onward(next)) << next)
-}
-
 /// The first entry that finds its cell taken by the other side, and its level.
 #[simd]
 fn meet<S: Simd, const PREFETCH: bool>(
     _: S,
     cells: &mut [u8],
-    four_rows: usize,
+    two_rows: usize,
     additions: &MoveTable,
     queue: &mut Vec<u64>,
     mut tail: usize,
 ) -> Option<(u64, u64)> {
     let (mut round, mut levels) = (ROUNDS.0, 0);
     // It has no moves, and leaves the table's last byte open. Taking it is cheaper than a branch.
-    let idle = (cells.len() as u64 - 1) << CELL_SHIFT;
+    let idle = idle(cells.len() - 1);
     loop {
         checkpoint();
         // With this known, no index can overflow, and the compiler drops those checks.
@@ -237,14 +191,12 @@ fn meet<S: Simd, const PREFETCH: bool>(
         let (entries, mut head) = (&mut queue[..], 0);
         let (last_head, last_tail) = (round.max(tail), entries.len() - ROOM);
         while head + 1 < tail && head < last_head && tail <= last_tail {
-            // Three entries are loaded before anything is queued, or each would wait for that.
             let &[first, second, third] = entries[head..].first_chunk().expect("there is room");
             let third = select_unpredictable(head + 2 < tail, third, idle);
-            head = tail.min(head + 3);
+            head = tail.min(head + AT_ONCE);
             if PREFETCH {
                 for entry in [first, second, third] {
-                    prefetch(cells, ((entry >> CELL_SHIFT) as usize).wrapping_sub(four_rows));
-                    prefetch(cells, (entry >> CELL_SHIFT) as usize + four_rows);
+                    prefetch_rows(cells, entry, two_rows);
                 }
             }
             let (slots, mut added) = (&mut entries[tail..][..ROOM], 0);
@@ -282,24 +234,11 @@ fn take(
     queue: &mut [u64],
     tail: &mut usize,
 ) -> bool {
-    let cell = &mut cells[(entry >> CELL_SHIFT) as usize];
-    let byte = *cell;
-    if byte ^ CLOSED <= SIDES | MOVE {
-        return byte & !mark(entry) & SIDES != 0;
+    let byte = cells[cell(entry)];
+    if is_closed(byte) {
+        return is_met(entry, byte);
     }
-    *cell = mark(entry);
-    let (ways, slots) = (usize::from(byte) & entry as usize, &mut queue[*tail..*tail + 8]);
-    let follow =
-        |ways: usize| [0, 1].map(|nth| (entry & !WAY_IN).wrapping_add(additions[nth][ways]));
-    slots[..2].copy_from_slice(&follow(ways));
-    *tail += ways.count_ones() as usize;
-    if ways.count_ones() > 2 {
-        let mut rest = ways;
-        for slots in slots[2..].as_chunks_mut::<2>().0 {
-            rest &= rest.wrapping_sub(1);
-            rest &= rest.wrapping_sub(1);
-            *slots = follow(rest);
-        }
-    }
+    cells[cell(entry)] = mark(entry);
+    *tail += enqueue(entry, byte, additions, &mut queue[*tail..*tail + MOST_FOLLOWERS]);
     false
 }
