@@ -25,6 +25,7 @@ use fearless_simd_macros::simd;
 use crate::grid::{Connectivity, Grid};
 use crate::problem::{MAX_REGION, SIDES};
 use crate::simd::Level;
+use crate::solve::count::DepositCounter;
 
 /// Cells a row in the working copy, which has a clear border.
 const WIDTH: usize = 128;
@@ -50,6 +51,9 @@ static STEPS_TO: [[u16; 8]; 512] = {
     table
 };
 
+/// With fewer filled cells in a hundred, most grids need no cut, and measuring shows that sooner.
+const SPARSE: u64 = 38;
+
 /// Grids that are flooded in step.
 const LANES: usize = 4;
 
@@ -66,9 +70,11 @@ pub(super) fn cut_regions<'a>(
     connectivity: Connectivity,
 ) {
     let suits_the_table = most == MAX_REGION && connectivity == Connectivity::Eight;
-    let mut small = Vec::new();
+    let (mut small, mut counter) = (Vec::new(), DepositCounter::new(connectivity));
     for (grid, was_cut) in grids {
-        if grid.words().iter().map(|word| u64::from(word.count_ones())).sum::<u64>() <= most {
+        let filled: u64 = grid.words().iter().map(|word| u64::from(word.count_ones())).sum();
+        let is_sparse = 100 * filled < SPARSE * (grid.rows() * grid.cols()) as u64;
+        if filled <= most || is_sparse && counter.extremes(grid).largest <= most {
             continue;
         } else if suits_the_table && grid.rows().max(grid.cols()) <= *SIDES.end() {
             small.push((grid, was_cut));
