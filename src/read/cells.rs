@@ -8,6 +8,7 @@ pub(super) struct Cells {
     /// For each 64 cells, the low and the high bit of each [`Cell`]. Unused bits are clear.
     words: Vec<[u64; 2]>,
     length: usize,
+    has_marks: bool,
     /// The named numbers among them.
     pub numbers: NumberSet,
     /// Empty unless the alphabet keeps values.
@@ -24,7 +25,7 @@ impl Cells {
     pub fn clear(&mut self) {
         self.words.clear();
         self.values.clear();
-        (self.length, self.numbers) = (0, 0);
+        (self.length, self.has_marks, self.numbers) = (0, false, 0);
     }
 
     /// `None` if the value is no cell.
@@ -49,6 +50,7 @@ impl Cells {
             _ => self.words.push(bits),
         }
         self.length += 1;
+        self.has_marks |= matches!(cell, Cell::Target | Cell::Start);
     }
 
     /// Adds 64 cells, each set or clear, to a multiple of 64.
@@ -68,8 +70,9 @@ impl Cells {
         })
     }
 
-    pub fn columns(&self, kind: Cell) -> impl Iterator<Item = usize> {
-        let words = self.words(kind).enumerate();
+    /// Where the targets are, or the starts.
+    pub fn columns(&self, mark: Cell) -> impl Iterator<Item = usize> {
+        let words = self.words(mark).take_while(|_| self.has_marks).enumerate();
         words.flat_map(|(word, cells)| ones(cells).map(move |bit| 64 * word + bit))
     }
 }

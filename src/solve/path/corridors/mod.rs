@@ -51,12 +51,12 @@ pub(super) struct Corridors {
 
 impl Corridors {
     /// Whether the ends are a move apart, an entry can hold any cell, and the table's margins of
-    /// four rows are little memory.
+    /// four rows at most double it.
     pub fn suits(walls: &Grid, start: Position, target: Position) -> bool {
         let words = walls.words().len();
         start.0.abs_diff(target.0) + start.1.abs_diff(target.1) >= 2
             && words < 1 << 26
-            && (walls.rows() >= 16 || words < 1 << 16)
+            && (walls.rows() >= 4 || words < 1 << 16)
     }
 
     /// The fewest steps; also appends the route if there are `letters`. The target is open.
