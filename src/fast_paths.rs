@@ -29,6 +29,8 @@ pub(crate) enum FastPath {
     SidesApart,
     /// Levels of a breadth-first search that were swept by words.
     Wavefront,
+    /// Batches that the queue of a breadth-first search took by branches.
+    RegularCorridors,
     /// Blocks of cells that a breadth-first search spread as one.
     Blocks,
 }

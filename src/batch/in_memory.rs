@@ -9,7 +9,8 @@ use crate::error;
 use crate::grid::{Grid, Map, Record};
 use crate::message::Message;
 use crate::ordered;
-use crate::problem::Problem;
+use crate::problem::{Column, Problem};
+use crate::read::MAX_COLS;
 use crate::simd::Level;
 use crate::solve::{Answers, Solver};
 
@@ -36,7 +37,7 @@ impl Batch {
     ///
     /// # Errors
     /// If the settings contradict each other, or `from` or `to` lies outside a grid. `each` has then
-    /// had the answers before that grid.
+    /// had the answers before that grid. With [`Self::measures`], a row may have at most 2²⁶ cells.
     pub fn solve_grids(
         &self,
         grids: &[Grid],
@@ -94,6 +95,16 @@ impl Batch {
                        use a MarkedStack";
             return Err(Error::Options(why.into()));
         }
+        let columns = self.columns(&rules);
+        if (columns.has_table() || columns.has(Column::PerimeterSums))
+            && let Some(index) = items.iter().position(|item| grid_of(item).cols() > MAX_COLS)
+        {
+            let why = format!(
+                "grid {} is too wide to measure: a row may have at most {MAX_COLS} cells",
+                index + 1
+            );
+            return Err(Error::Options(why));
+        }
         let jobs = std::iter::from_fn(|| {
             let mut words = 0;
             let has_room = |item: &&Item| {
@@ -107,7 +118,7 @@ impl Batch {
         });
         let solve = |items: &[Item]| {
             let (mut solver, mut map) =
-                (Solver::for_columns(&rules, self.columns(&rules), Level::new()), Map::default());
+                (Solver::for_columns(&rules, columns, Level::new()), Map::default());
             let (mut answers, mut records) = (Answers::default(), Vec::new());
             let outcome = items.iter().try_for_each(|item| {
                 let (grid, (rows, cols)) =

@@ -105,6 +105,14 @@ impl Columns {
         self.has_image || self.has(Column::Kept)
     }
 
+    /// Whether a member lists each region.
+    #[inline]
+    pub fn has_table(self) -> bool {
+        [Column::Regions, Column::Shapes, Column::Perimeters, Column::Enclosed, Column::Values]
+            .into_iter()
+            .any(|column| self.has(column))
+    }
+
     /// That of the largest member.
     pub fn expansion(self) -> usize {
         self.expansion

@@ -8,7 +8,7 @@ use crate::message::{Setting, message};
 use crate::problem::{Alphabet, Cell, Ends};
 
 /// The most cells in a row.
-pub(super) const MAX_COLS: usize = 1 << 26;
+pub(crate) const MAX_COLS: usize = 1 << 26;
 
 /// How a text row's cells are set apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

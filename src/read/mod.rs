@@ -30,7 +30,7 @@ mod text;
 mod token;
 mod vector;
 
-pub(crate) use builder::{GridBuilder, check_size};
+pub(crate) use builder::{GridBuilder, MAX_COLS, check_size};
 pub(crate) use error::{ParseError, Place};
 pub(crate) use format::View;
 pub(crate) use npy::{ArrayShape, MAGIC as NPY_MAGIC, StackShape};

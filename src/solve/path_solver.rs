@@ -144,16 +144,16 @@ impl QuestionSolver for PathSolver {
         !self.columns.has_image() && Part::if_narrow(self.level, rows, each)
     }
 
-    fn join(&mut self, parts: &mut Parts, marks: &Map, _: &mut Answers) -> Joined {
+    fn join(&mut self, parts: &mut Parts, rest: &Map, _: &mut Answers) -> Joined {
         let mut map = Map::new(parts.take_transposed());
         let (cols, rows) = (map.grid.rows(), map.grid.cols());
         let is_searched_upright = TinyBatch::fits(rows, cols) || !transpose::pays(rows, cols);
         if self.has_routes() && is_searched_upright {
             // Which route is found depends on how the map lies, and must not on the chunks.
             let grid = Grid::from_fn(rows, cols, |row, col| map.grid.get(col, row));
-            return Joined::Upright(Map { grid, ..marks.clone() });
+            return Joined::Upright(Map { grid, ..rest.clone() });
         }
-        map.mark_as_transposed(marks);
+        map.mark_as_transposed(rest);
         Joined::Transposed(map)
     }
 }

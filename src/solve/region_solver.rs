@@ -11,10 +11,6 @@ use crate::problem::{CellValue, Column, Columns, Selection};
 use crate::simd::Level;
 use crate::sys::pages::reserve;
 
-/// The columns that list each region.
-const TABLE: [Column; 5] =
-    [Column::Regions, Column::Shapes, Column::Perimeters, Column::Enclosed, Column::Values];
-
 pub(super) struct RegionSolver {
     selection: Selection,
     columns: Columns,
@@ -30,9 +26,7 @@ pub(super) struct RegionSolver {
 impl RegionSolver {
     pub fn is_needed(selection: &Selection, wrap: Wrap, columns: Columns) -> bool {
         let others = [Column::Area, Column::PerimeterSums, Column::Labels, Column::Kept];
-        (*selection, wrap) != Default::default()
-            || has_any(columns, &TABLE)
-            || has_any(columns, &others)
+        (*selection, wrap) != Default::default() || columns.has_table() || has_any(columns, &others)
     }
 
     pub fn new(
@@ -43,14 +37,14 @@ impl RegionSolver {
     ) -> Self {
         let has_any = |some: &[Column]| has_any(columns, some);
         let wanted = Wanted {
-            areas: has_any(&TABLE)
+            areas: columns.has_table()
                 || has_any(&[
                     Column::Sizes,
                     Column::SizeRange,
                     Column::Area,
                     Column::PerimeterSums,
                 ]),
-            order: has_any(&TABLE) || columns.has(Column::Labels),
+            order: columns.has_table() || columns.has(Column::Labels),
             enclosed: columns.has(Column::Enclosed),
             shapes: has_any(&[Column::Shapes, Column::Values]),
             perimeters: has_any(&[Column::Perimeters, Column::PerimeterSums]),
@@ -148,9 +142,9 @@ impl QuestionSolver for RegionSolver {
             && Part::if_narrow(self.level, rows, each)
     }
 
-    fn join(&mut self, parts: &mut Parts, upright: &Map, _: &mut Answers) -> Joined {
+    fn join(&mut self, parts: &mut Parts, rest: &Map, _: &mut Answers) -> Joined {
         let mut map = Map::new(parts.take_transposed());
-        map.values.copy_transposed(&upright.values, map.grid.rows());
+        map.values.copy_transposed(&rest.values, map.grid.rows());
         Joined::Transposed(map)
     }
 }
@@ -175,7 +169,7 @@ fn set_columns(
     if columns.has(Column::Area) || columns.has(Column::PerimeterSums) {
         answers.sums.set(index, Sums::of(regions.clone()));
     }
-    if has_any(columns, &TABLE) {
+    if columns.has_table() {
         answers.regions.set(index, |all| {
             reserve(all, regions.size_hint().0);
             all.extend(regions);

@@ -209,15 +209,15 @@ impl Solver {
     }
 
     /// Takes all of a grid's parts, and adds its answer, or else returns what is left to do. Only
-    /// the starts, the targets and the values of `marks` count.
+    /// the starts, the targets and the values of `rest` count.
     pub fn join(
         &mut self,
         parts: &mut Parts,
-        marks: &Map,
+        rest: &Map,
         answers: &mut Answers,
     ) -> Option<Unsolved> {
         FastPath::Parts.count(1);
-        match self.question.join(parts, marks, answers) {
+        match self.question.join(parts, rest, answers) {
             Joined::Answered => {}
             Joined::Upright(map) => self.submit(&map, answers),
             Joined::Transposed(map) => {
@@ -231,7 +231,7 @@ impl Solver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problem::Problem;
+    use crate::problem::{Column, Problem};
     use crate::{samples, simd};
 
     fn assert_agrees(problem: Problem, maps: &[Map]) {
@@ -258,6 +258,20 @@ mod tests {
         }
         assert_agrees(Problem::Count, &maps);
         assert_agrees(Problem::Path, &maps);
+    }
+
+    #[test]
+    fn the_steps_are_the_same_beside_an_image_of_distances() {
+        let (rng, rules) = (&mut fastrand::Rng::with_seed(3), Rules::standard(Problem::Path));
+        let columns = Columns::default().with(Column::Distances);
+        let mut solver = Solver::for_columns(&rules, columns, Level::new());
+        for _ in 0..1000 {
+            let (rows, cols) = (rng.usize(1..20), rng.usize(1..20));
+            let grid = samples::any(rng, rows, cols);
+            let map = samples::marked(rng, grid);
+            let steps = solver.answers(std::slice::from_ref(&map)).values;
+            assert_eq!(steps, [rules.solve_by_reference(&map)], "{map:?}");
+        }
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Filters, measures, masks, distances and many starts.
 
+use std::ops::ControlFlow;
+
 use gridmill::{
-    Batch, Connectivity, Error, Input, MarkedStack, Measure, Places, Problem, Stack, Wrap,
+    Batch, Connectivity, Error, Grid, Input, MarkedStack, Measure, Places, Problem, Stack, Wrap,
 };
 
 use crate::{answers, on_threads, plain};
@@ -172,4 +174,13 @@ fn maps_that_were_read_are_solved_with_their_values_and_starts() {
     let reader = || path().wall("#").starts("S").target("T");
     assert_eq!(solve(reader(), text, path()), [Some(1), None]);
     assert_eq!(solve(reader(), text, path().from(0, 0)), [Some(5), Some(1)]);
+}
+
+#[test]
+fn a_row_past_the_limit_is_counted_but_not_measured() {
+    let grids = [Grid::new(1, (1 << 26) + 1)];
+    let solve = |batch: Batch| batch.solve_grids(&grids, |_| ControlFlow::Continue(()));
+    assert!(solve(count().min_area(2)).is_ok());
+    let refusal = solve(count().measures(&[Measure::Shape])).unwrap_err().to_string();
+    assert_eq!(refusal, "grid 1 is too wide to measure: a row may have at most 67108864 cells");
 }

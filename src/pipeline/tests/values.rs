@@ -1,7 +1,10 @@
 //! Values and many marks reach the solver, however they are written and cut.
 
 use super::*;
+use crate::fast_paths::FastPath;
+use crate::grid::Neighbourhood;
 use crate::problem::CellValue;
+use crate::samples;
 
 /// What stands before a grid; before and after a row; between cells, rows and grids.
 const FORMS: [[&str; 6]; 5] = [
@@ -95,5 +98,26 @@ fn every_start_and_every_cell_to_hold_is_kept() {
             assert!(counted.targets().eq(cells(|cell| cell == "2")), "seed {seed}");
             assert!(counted.grid.set_cells().eq(cells(|cell| cell != "0")), "seed {seed}");
         }
+    }
+}
+
+#[test]
+fn a_narrow_grid_arrives_transposed_with_its_values_and_its_edges() {
+    let rng = &mut Rng::with_seed(1);
+    for Neighbourhood { connectivity, wrap } in samples::neighbourhoods().cycle().take(64) {
+        let (rows, cols) = (rng.usize(300..900), rng.usize(1..8));
+        let mut row =
+            |_| String::from_iter((0..cols).map(|_| ['.', 'a', 'b'][rng.usize(..3)])) + "\n";
+        let text = format!("{rows} {cols}\n{}", String::from_iter((0..rows).map(&mut row)));
+        let mut request = Request { wrap: Some(wrap), ..Request::default() };
+        (request.regions.by_value, request.characters[0]) = (rng.bool(), Some(".".into()));
+        (request.regions.min_area, request.regions.enclosed) = (Some(2), rng.bool());
+        let rules = Rules { connectivity, ..Rules::new(Problem::Count, &request).unwrap() };
+        let whole = reference(&Job { maps: true, ..Job::new(&rules) }, text.as_bytes());
+        let job = Job { chunk_size: Some(rng.usize(50..500)), is_serial: true, ..Job::new(&rules) };
+        let expected = [rules.solve_by_reference(&whole.maps[0]).signed()];
+        assert_eq!(outcome(&job, Input::reader(text.as_bytes())).values, expected, "{text}");
+        assert_eq!(FastPath::Parts.take(), 1);
+        assert_eq!(somehow(rng, &Job::new(&rules), text.as_bytes()).values, expected, "{text}");
     }
 }

@@ -21,8 +21,8 @@ use crate::simd::Level;
 /// Cells that a grammar reads by itself before it asks for help, or asks again; whole words.
 pub(in crate::read) const CELLS_UNAIDED: usize = 256;
 
-/// Adds words of usual cells, or of values, from the start of `bytes`, for as long as a separator and another cell
-/// follow each. Returns the bytes taken. `cells` holds whole words.
+/// Adds words of usual cells, or of values, from the start of `bytes`, for as long as a separator and
+/// another cell follow each. Returns the bytes taken. `cells` holds whole words.
 pub(in crate::read) fn take_cells(
     level: Level,
     layout: &Layout,

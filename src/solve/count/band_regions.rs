@@ -180,7 +180,7 @@ impl BandLabeller {
             if task.wanted.areas {
                 measurer.measure(simd, &band.index, words, &labeller.parents);
             }
-            if !task.counts_all() {
+            if task.lists_regions {
                 measurer.find_roots(simd, runs, &labeller.parents);
             }
             self.flag(task, band);
@@ -196,10 +196,13 @@ impl BandLabeller {
             &kept[..count]
         } else {
             let passing = match task.counts_all() {
-                true => regions as usize,
-                false => tests.count_passing(tallies, measurer.roots()),
+                true => regions,
+                false => {
+                    dispatch!(task.level, _ => tests.count_passing(tallies, &labeller.parents[..=runs as usize]))
+                }
             };
-            table.unlisted = (passing - tests.count_passing(tallies, at_seams)) as u64;
+            let listed = at_seams.iter().filter(|&&root| tests.pass(tallies.of(root))).count();
+            table.unlisted = u64::from(passing) - listed as u64;
             &at_seams[..]
         };
         reserve(&mut table.tallies, kept.len());

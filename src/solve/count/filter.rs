@@ -55,9 +55,17 @@ impl Tests {
         (area >= self.areas.0) & (area <= self.areas.1) & (flags & self.looked_at == self.required)
     }
 
-    #[inline(never)]
-    pub fn count_passing(self, tallies: Tallies, roots: &[Label]) -> usize {
-        roots.iter().filter(|&&root| self.pass(tallies.of(root))).count()
+    /// How many of a forest's trees pass. It goes through all runs, which vectors can do.
+    #[inline(always)]
+    pub fn count_passing(self, tallies: Tallies, parents: &[Label]) -> u32 {
+        let (flags, mut count) = (&tallies.flags[..parents.len()], 0);
+        let areas = tallies.areas.map(|areas| &areas[..parents.len()]);
+        for run in 1..parents.len() {
+            let tally =
+                Tally { area: areas.map_or(1, |areas| areas[run].into()), flags: flags[run] };
+            count += u32::from((parents[run] == run as Label) & self.pass(tally));
+        }
+        count
     }
 
     /// Lists the roots that pass or reach a seam, and returns their number. `kept` has room for all.

@@ -87,8 +87,7 @@ fn merge_all<S: Simd>(_: S, parents: &mut [Label], link: &Link) -> Label {
     let (mut merges, mut joined) = (link.merges, 0);
     while merges != 0 {
         let [a, b] = [0, 1].map(|at| link.runs_before[at] + rank(link.starts[at], merges));
-        let [a, b] = [parents[a as usize], parents[b as usize]];
-        if a != b {
+        if parents[a as usize] != parents[b as usize] {
             joined += Label::from(union(parents, a, b));
         }
         merges &= merges - 1;

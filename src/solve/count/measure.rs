@@ -151,9 +151,9 @@ struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    /// Takes the next word of a strip. `cells_in` counts its cells under a mask.
+    /// `cells_in` counts the word's cells under a mask.
     #[inline(always)]
-    fn add(&mut self, mut starts: u64, cells_in: impl Fn(u64) -> u32) {
+    fn add_one_by_one(&mut self, mut starts: u64, cells_in: impl Fn(u64) -> u32) {
         let (room, mut next) = (&mut self.before[self.run..self.run + RUNS_A_WORD], 0);
         self.run += starts.count_ones() as usize;
         while starts != 0 {
@@ -167,18 +167,14 @@ impl Tally<'_> {
         self.total += cells_in(u64::MAX);
     }
 
-    /// Takes the next word of a strip of set cells, with a weight of `bottoms` for its second row.
+    /// Takes the next word of a strip, with a weight of `bottoms` for its second row.
     #[inline(always)]
-    fn add_set_cells<S: Simd>(
-        &mut self,
-        simd: S,
-        starts: u64,
-        [top, bottom]: [u64; 2],
-        bottoms: u32,
-    ) {
-        // Narrower vectors compress bytes no faster than the plain loop lists them.
-        if S::u8s::LEN < 64 || bottoms > 1 || starts.count_ones() as usize <= RUNS_AT_ONCE {
-            return self.add(
+    fn add<S: Simd>(&mut self, simd: S, starts: u64, [top, bottom]: [u64; 2], bottoms: u32) {
+        // Narrower vectors compress bytes no faster than the plain loop lists them. Only runs of
+        // values can be more than 32.
+        let is_worth_a_vector = (RUNS_AT_ONCE + 1..=32).contains(&(starts.count_ones() as usize));
+        if S::u8s::LEN < 64 || bottoms > 1 || !is_worth_a_vector {
+            return self.add_one_by_one(
                 starts,
                 #[inline(always)]
                 |mask| cells_of(top, mask) + bottoms * cells_of(bottom, mask),
@@ -187,7 +183,6 @@ impl Tally<'_> {
         let bottom = bottom & u64::from(bottoms).wrapping_neg();
         let all = cells_to_the_left(simd, top) + cells_to_the_left(simd, bottom);
         let listed = all.compress(mask8x64::from_bitmask(simd, starts)).to_array();
-        // Runs of set cells lie apart, so at most every other cell starts one.
         for (before, cells) in self.before[self.run..][..32].iter_mut().zip(listed) {
             *before = self.total + u32::from(cells);
         }
@@ -215,16 +210,12 @@ fn cells_of(row: u64, mask: u64) -> u32 {
 
 #[inline(never)]
 #[simd]
-fn cells_before<S: Simd>(_: S, index: &RunIndex, words: &[u64], before: &mut [u32]) {
+fn cells_before<S: Simd>(simd: S, index: &RunIndex, words: &[u64], before: &mut [u32]) {
     let mut tally = Tally { before, run: 1, total: 0 };
     for strip in index.strips(words) {
         let bottoms = strip.height as u32 - 1;
         for ((&top, &bottom), &starts) in strip.top.iter().zip(strip.bottom).zip(strip.starts) {
-            tally.add(
-                starts,
-                #[inline(always)]
-                |mask| cells_of(top, mask) + bottoms * cells_of(bottom, mask),
-            );
+            tally.add(simd, starts, [top, bottom], bottoms);
         }
     }
     tally.before[tally.run] = tally.total;
@@ -243,7 +234,7 @@ fn set_cells_before<S: Simd, const DIAGONAL: bool, const STRIDE: usize>(
     for (strip, height) in Strips::<DIAGONAL>::new(words, stride).with_heights() {
         let (mut follower, height) = (Follower::default(), height as u32);
         for (&top, &bottom) in strip.top[..stride].iter().zip(&strip.bottom[..stride]) {
-            tally.add_set_cells(simd, follower.starts(top | bottom), [top, bottom], height - 1);
+            tally.add(simd, follower.starts(top | bottom), [top, bottom], height - 1);
         }
     }
     tally.before[tally.run] = tally.total;

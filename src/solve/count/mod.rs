@@ -13,7 +13,7 @@
 //! [`regions`] answers all further questions, for each of the [`region_parts`] in [`band_regions`]:
 //! [`contacts`] joins equal values and edges that wrap, [`filter`] chooses among the regions,
 //! [`first_cells`] puts them in reading order, [`shapes`] measures them, and [`image`] writes their
-//! cells.
+//! cells. A part whose regions are all merely counted is shrunk first, in [`wrapped`].
 
 mod band_counter;
 mod band_regions;

@@ -141,6 +141,21 @@ fn long_corridors_in_each_direction_with_doors_and_blocks() {
 }
 
 #[test]
+fn corridors_side_by_side_are_taken_by_branches() {
+    let rng = &mut Rng::with_seed(6);
+    for neighbourhood in samples::neighbourhoods().filter(|it| !it.is_diagonal()).cycle().take(40) {
+        let (rows, cols) = (rng.usize(3..12), rng.usize(2000..4000));
+        let mut comb = Grid::from_fn(rows, cols, |row, col| row % 2 == 1 && col > 0);
+        for _ in 0..rng.usize(..6) {
+            comb.set(rng.usize(..rows), rng.usize(1..cols), rng.bool());
+        }
+        let mut finder = PathFinder::at_level(neighbourhood, rng.choice(simd::levels()).unwrap());
+        assert_agrees(&mut finder, neighbourhood, &samples::marked(rng, comb));
+    }
+    assert!(FastPath::RegularCorridors.take() > 100);
+}
+
+#[test]
 fn narrow_maps_in_any_neighbourhood() {
     let rng = &mut Rng::with_seed(5);
     for neighbourhood in samples::neighbourhoods().cycle().take(240) {

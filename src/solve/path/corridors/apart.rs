@@ -3,8 +3,8 @@
 //! A side goes on in rounds of so many levels until it finds a mark of the other. Near the meeting
 //! both may close the same cell unaware, but not two cells that lie a round apart on a shortest route:
 //! each would have closed its first, passed a fence, and missed the other's mark on its second. So
-//! once each side has taken back its last whole round, they have not crossed, and one thread can find
-//! the exact meeting from there.
+//! once each side has taken back its last round and the whole one before it, they have not crossed,
+//! and one thread can find the exact meeting from there.
 //!
 //! ```text
 //! start ──|──|──|──|─>
@@ -65,8 +65,11 @@ pub(super) fn approach(level: Level, maze: Maze, levels: u64, fronts: &mut [Vec<
     let mut far = Side::new(&fronts[1], FROM_TARGET, maze.cells.len() - IDLE_BYTES);
     let has_ended = AtomicBool::new(false);
     let run = |side: &mut Side| {
-        while !has_ended.load(Relaxed) && side.advance(level, maze, levels) {}
-        has_ended.store(true, Relaxed);
+        while !has_ended.load(Relaxed) {
+            if !side.advance(level, maze, levels) {
+                has_ended.store(true, Relaxed);
+            }
+        }
     };
     // Both ends are marked first, so that neither side can run past the other's.
     if near.advance(level, maze, levels) & far.advance(level, maze, levels) {

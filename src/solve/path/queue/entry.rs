@@ -12,6 +12,9 @@ pub(super) const ORIGIN: usize = 8 * MARGIN - 1;
 
 pub(super) const STEPS_SHIFT: u32 = 48;
 
+/// From an entry to those of the 3×3 cells around it. The rest are for a spare entry.
+pub(super) type Offsets = [u64; 33];
+
 /// The straight ways in a 3×3 block of bits.
 pub(super) const UP: u32 = 1 << 1;
 pub(super) const LEFT: u32 = 1 << 3;

@@ -3,18 +3,21 @@
 //! A cell takes all its free neighbours out of the bit plane at once, writes two entries to the
 //! queue whether it has them or not, and moves the queue's end on by the number it has. In a maze,
 //! where each turn is a surprise, that beats asking about each neighbour.
+//! In [`regular`] corridors it does not, so the search changes over while they last.
 
 mod edges;
 mod entry;
+mod regular;
 mod runs;
 
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use self::edges::Edges;
-use self::entry::{MARGIN, ORIGIN, STEPS_SHIFT, bit, steps};
+use self::entry::{MARGIN, ORIGIN, Offsets, STEPS_SHIFT, bit, steps};
 use super::planes::{Positions, write_open};
 use crate::cancel::checkpoint;
+use crate::fast_paths::FastPath;
 use crate::grid::{Grid, Neighbourhood, Position};
 use crate::simd::Level;
 use crate::sys::pages::prefer_large_pages;
@@ -24,9 +27,6 @@ const BATCHES: (usize, usize) = (64, 1024);
 
 /// After so many steps in one direction, a corridor may well be a long one.
 const STRAIGHT: usize = 16;
-
-/// From an entry to those of the 3×3 cells around it. The rest are for a spare entry.
-type Offsets = [u64; 33];
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -43,6 +43,8 @@ pub(super) struct Queue {
     batch: usize,
     /// The steps to the entry at the head.
     steps: u64,
+    /// Whether the last batch ended in a pattern that the processor can predict.
+    is_regular: bool,
 }
 
 /// Cells in order of distance.
@@ -109,6 +111,7 @@ impl Queue {
     /// Goes on from the bits of `front` instead, which are `steps` away.
     pub fn resume(&mut self, front: impl Iterator<Item = usize>, steps: u64) {
         (self.batch, self.head, self.tail, self.steps) = (BATCHES.0, 0, 0, steps);
+        self.is_regular = false;
         for cell in front {
             self.free[MARGIN + self.row_bytes + cell / 8] &= !(1 << (cell % 8));
             if self.tail == self.entries.len() {
@@ -158,12 +161,21 @@ impl Queue {
         let (row_bytes, ends) = (self.row_bytes, (self.head, self.tail));
         let edges = Edges::of(self.size, self.positions, neighbourhood.wrap);
         let plane = (free, row_bytes, edges);
-        (self.head, self.tail) = dispatch!(level, simd => match (neighbourhood.is_diagonal(), edges) {
-            (false, None) => search::<_, false, false>(simd, plane, offsets, entries, ends),
-            (true, None) => search::<_, true, false>(simd, plane, offsets, entries, ends),
-            (false, Some(_)) => search::<_, false, true>(simd, plane, offsets, entries, ends),
-            (true, Some(_)) => search::<_, true, true>(simd, plane, offsets, entries, ends),
+        (self.head, self.tail) = dispatch!(level, simd => {
+            let search = match (neighbourhood.is_diagonal(), edges, self.is_regular) {
+                (false, None, false) => search::<_, false, false, false>,
+                (false, None, true) => search::<_, false, false, true>,
+                (false, Some(_), false) => search::<_, false, true, false>,
+                (false, Some(_), true) => search::<_, false, true, true>,
+                (true, None, _) => search::<_, true, false, false>,
+                (true, Some(_), _) => search::<_, true, true, false>,
+            };
+            search(simd, plane, offsets, entries, ends)
         });
+        FastPath::RegularCorridors.count(usize::from(self.is_regular));
+        self.is_regular = self.batch == BATCHES.1
+            && !neighbourhood.is_diagonal()
+            && regular::repeat_their_steps(&self.entries[first..self.tail]);
         let free = &self.free[MARGIN + row_bytes..];
         Some(ReachedCells {
             entries: &self.entries[first..self.tail],
@@ -175,7 +187,7 @@ impl Queue {
 
 /// Takes entries until there are none or the queue is full. Returns its head and tail.
 #[simd]
-fn search<S: Simd, const DIAGONAL: bool, const WRAPS: bool>(
+fn search<S: Simd, const DIAGONAL: bool, const WRAPS: bool, const REGULAR: bool>(
     _: S,
     (free, row_bytes, edges): (&mut [u8], usize, Option<Edges>),
     offsets: &Offsets,
@@ -219,7 +231,10 @@ fn search<S: Simd, const DIAGONAL: bool, const WRAPS: bool>(
             }
             head = tail;
         }
-        tail += enqueue::<DIAGONAL>(entry, ways, offsets, &mut queue[tail..]);
+        tail += match REGULAR {
+            true => regular::enqueue(entry, ways, offsets, &mut queue[tail..]),
+            false => enqueue::<DIAGONAL>(entry, ways, offsets, &mut queue[tail..]),
+        };
         if let Some(edges) = &edges {
             tail += edges.cross::<DIAGONAL>(free, row_bytes, entry, &mut queue[tail..]);
         }
