@@ -294,12 +294,27 @@ fn spread<const DIAGONAL: bool>(
     due: &mut Vec<usize>,
     mut count: usize,
 ) -> usize {
+    // Room for all that a long front might add would mostly stay unused.
+    for some in front.chunks(BATCH) {
+        let most = count + 9 * some.len() + 16;
+        if due.len() < most {
+            due.resize(most, 0);
+        }
+        count = spread_some::<DIAGONAL>(blocks, width, some, due, count);
+    }
+    count
+}
+
+#[inline(always)]
+fn spread_some<const DIAGONAL: bool>(
+    blocks: &mut [Block],
+    width: usize,
+    front: &[Part],
+    due: &mut [usize],
+    mut count: usize,
+) -> usize {
     // With this known, no index can overflow, and the compiler drops those checks.
     assert!((1..isize::MAX as usize / 64).contains(&width));
-    if due.len() < count + 9 * front.len() + 16 {
-        due.resize(2 * (count + 9 * front.len() + 16), 0);
-    }
-    let due = &mut due[..];
     for &Part { block, cells, .. } in front {
         let corner = block - width - 1;
         let around = &mut blocks[corner..][..2 * width + 3];

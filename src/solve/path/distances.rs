@@ -17,6 +17,7 @@ use fearless_simd_macros::simd;
 
 use super::breadth_first::{AnyReached, BreadthFirst, Reached, Use};
 use super::planes::Positions;
+use super::queue::ReachedCells;
 use crate::cancel::checkpoint;
 use crate::grid::{Grid, Map, Position, ones};
 use crate::simd::Level;
@@ -102,10 +103,7 @@ impl StepBits {
             }
             Reached::Cells(cells) => {
                 write_once(planes, out);
-                for (bit, steps) in cells.iter() {
-                    let (row, col) = positions.get(bit);
-                    out[row * cols + col] = steps as i32;
-                }
+                write_cells(cells, positions, cols, out);
             }
             Reached::Blocks(blocks) => {
                 blocks.for_each(cols, |cell, steps| out[cell] = steps as i32)
@@ -114,6 +112,15 @@ impl StepBits {
         write_once(planes, out);
         open_starts(map).for_each(|(row, col)| out[row * cols + col] = 0);
         farthest
+    }
+}
+
+/// A function of its own, so that the loop keeps what it needs in registers.
+#[inline(never)]
+fn write_cells(cells: ReachedCells, positions: Positions, cols: usize, out: &mut [i32]) {
+    for (bit, steps) in cells.iter() {
+        let (row, col) = positions.get(bit);
+        out[row * cols + col] = steps as i32;
     }
 }
 
