@@ -195,11 +195,10 @@ impl BandLabeller {
             let count = tests.select(tallies, measurer.roots(), kept);
             &kept[..count]
         } else {
+            let parents = &labeller.parents[..=runs as usize];
             let passing = match task.counts_all() {
                 true => regions,
-                false => {
-                    dispatch!(task.level, _ => tests.count_passing(tallies, &labeller.parents[..=runs as usize]))
-                }
+                false => dispatch!(task.level, _ => tests.count_passing(tallies, parents)),
             };
             let listed = at_seams.iter().filter(|&&root| tests.pass(tallies.of(root))).count();
             table.unlisted = u64::from(passing) - listed as u64;
@@ -298,7 +297,7 @@ impl BandLabeller {
     fn flag_run(&mut self, run: Label, flag: u8) {
         let root = root(&mut self.labeller.parents, run);
         let flags = &mut self.flags[root as usize];
-        if flag & !*flags == AT_SEAM && root > 0 {
+        if flag == AT_SEAM && *flags & AT_SEAM == 0 && root > 0 {
             self.at_seams.push(root);
         }
         *flags |= flag;

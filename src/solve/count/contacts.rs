@@ -77,10 +77,10 @@ pub(super) fn label_values<S: Simd>(
                 in_word(simd, cells, is_diagonal, [row - 1, row], word, [above, below]);
             // A corner beside a straight contact repeats it. A contact where a run starts is its first,
             // and must come before its merges.
-            for ((contacts, starts), firsts, new) in
+            for ((contacts, starts), if_first, if_new) in
                 [(up_left, below, below), (straight, below, !0), (down_left, 0, above)]
             {
-                let (firsts, merges) = (contacts & firsts, contacts & new & !firsts);
+                let (firsts, merges) = (contacts & if_first, contacts & if_new & !if_first);
                 links[count % LINKS_AT_ONCE] = Link { starts, runs_before, firsts, merges };
                 count += usize::from(firsts | merges != 0);
             }
