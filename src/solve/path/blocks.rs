@@ -294,54 +294,40 @@ fn spread<const DIAGONAL: bool>(
     due: &mut Vec<usize>,
     mut count: usize,
 ) -> usize {
-    // Room for all that a long front might add would mostly stay unused.
-    for some in front.chunks(BATCH) {
-        let most = count + 9 * some.len() + 16;
-        if due.len() < most {
-            due.resize(most, 0);
-        }
-        count = spread_some::<DIAGONAL>(blocks, width, some, due, count);
-    }
-    count
-}
-
-#[inline(always)]
-fn spread_some<const DIAGONAL: bool>(
-    blocks: &mut [Block],
-    width: usize,
-    front: &[Part],
-    due: &mut [usize],
-    mut count: usize,
-) -> usize {
     // With this known, no index can overflow, and the compiler drops those checks.
     assert!((1..isize::MAX as usize / 64).contains(&width));
-    for &Part { block, cells, .. } in front {
-        let corner = block - width - 1;
-        let around = &mut blocks[corner..][..2 * width + 3];
-        let (slots, mut added) = (&mut due[count..][..16], 0);
-        let mut offer = |row: usize, col: usize, cells: u64| {
-            let block = &mut around[row * width + col];
-            let cells = cells & block.free;
-            block.offered |= cells;
-            slots[added] = corner + row * width + col;
-            added += usize::from(cells != 0);
-        };
-        let sideways = cells | (cells & !LAST_COLUMN) << 1 | (cells & !FIRST_COLUMN) >> 1;
-        let (left, right) = ((cells & FIRST_COLUMN) << 7, (cells & LAST_COLUMN) >> 7);
-        let upright = if DIAGONAL { sideways } else { cells };
-        let smear = |cells: u64| if DIAGONAL { cells | cells << 8 | cells >> 8 } else { cells };
-        offer(0, 1, upright << 56);
-        offer(1, 0, smear(left));
-        offer(1, 1, sideways | upright << 8 | upright >> 8);
-        offer(1, 2, smear(right));
-        offer(2, 1, upright >> 56);
-        if DIAGONAL && cells & CORNERS != 0 {
-            offer(0, 0, left << 56);
-            offer(0, 2, right << 56);
-            offer(2, 0, left >> 56);
-            offer(2, 2, right >> 56);
+    // Room for all that a long front might add would mostly stay unused.
+    for some in front.chunks(BATCH) {
+        due.resize(due.len().max(count + 9 * some.len() + 16), 0);
+        let due = &mut due[..];
+        for &Part { block, cells, .. } in some {
+            let corner = block - width - 1;
+            let around = &mut blocks[corner..][..2 * width + 3];
+            let (slots, mut added) = (&mut due[count..][..16], 0);
+            let mut offer = |row: usize, col: usize, cells: u64| {
+                let block = &mut around[row * width + col];
+                let cells = cells & block.free;
+                block.offered |= cells;
+                slots[added] = corner + row * width + col;
+                added += usize::from(cells != 0);
+            };
+            let sideways = cells | (cells & !LAST_COLUMN) << 1 | (cells & !FIRST_COLUMN) >> 1;
+            let (left, right) = ((cells & FIRST_COLUMN) << 7, (cells & LAST_COLUMN) >> 7);
+            let upright = if DIAGONAL { sideways } else { cells };
+            let smear = |cells: u64| if DIAGONAL { cells | cells << 8 | cells >> 8 } else { cells };
+            offer(0, 1, upright << 56);
+            offer(1, 0, smear(left));
+            offer(1, 1, sideways | upright << 8 | upright >> 8);
+            offer(1, 2, smear(right));
+            offer(2, 1, upright >> 56);
+            if DIAGONAL && cells & CORNERS != 0 {
+                offer(0, 0, left << 56);
+                offer(0, 2, right << 56);
+                offer(2, 0, left >> 56);
+                offer(2, 2, right >> 56);
+            }
+            count += added;
         }
-        count += added;
     }
     count
 }
